@@ -1,0 +1,59 @@
+package dev.respite.platform;
+
+import dev.respite.http.Call;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** A call's method and URI, taken apart. It holds tokens, so it is never printed. */
+final class Address {
+    final String method;
+    final boolean read;
+
+    /** In lower case, with the port unless that is the scheme's own. */
+    final String host;
+
+    /** The path's segments, still percent-encoded, after those that the platform ignores. */
+    final List<String> segments = new ArrayList<>();
+
+    private final String query;
+
+    Address(Call call, Predicate<String> ignoredPrefix) {
+        URI uri = call.uri();
+        int port = uri.getPort();
+        method = call.method();
+        read = call.isRead();
+        host = host(uri) + (port == -1 || port == 80 || port == 443 ? "" : ":" + port);
+        query = uri.getRawQuery() == null ? "" : uri.getRawQuery();
+        String path = uri.getRawPath() == null ? "" : uri.getRawPath();
+        for (String segment : path.split("/", -1)) {
+            if (!segment.isEmpty() && !(segments.isEmpty() && ignoredPrefix.test(segment))) {
+                segments.add(segment);
+            }
+        }
+    }
+
+    static String host(URI uri) {
+        String host = uri.getHost();
+        if (host == null && uri.getRawAuthority() != null) {
+            // URI gives no host for a name with an underscore, which container networks allow.
+            host = uri.getRawAuthority().replaceAll("^.*@|:\\d*$", "");
+        }
+        return host == null ? "" : host.toLowerCase(Locale.ROOT);
+    }
+
+    /** The segment at an index, or an empty string. */
+    String segment(int index) {
+        return index >= 0 && index < segments.size() ? segments.get(index) : "";
+    }
+
+    String lastSegment() {
+        return segment(segments.size() - 1);
+    }
+
+    boolean hasParameter(String name) {
+        return query.startsWith(name + '=') || query.contains('&' + name + '=');
+    }
+}

@@ -1,0 +1,144 @@
+package dev.respite.platform;
+
+import dev.respite.http.Times;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A header or a JSON field of a reply. Its value makes a {@link Signal} or a {@link Timing}. Text ignores case. */
+public final class Field {
+    private static final Pattern HEADER_NAME = Pattern.compile("[a-z0-9_.-]+");
+    private static final int MAX_SEARCHED = 1024;
+
+    /** The header's name in lower case, or empty for a JSON field. */
+    final String header;
+
+    private final @Nullable JsonPath path;
+    private final Function<Exchange, String> lowerCase = this::joinInLowerCase;
+
+    private Field(String header, @Nullable JsonPath path) {
+        this.header = header;
+        this.path = path;
+    }
+
+    public static Field header(String name) {
+        String lower = name.strip().toLowerCase(Locale.ROOT);
+        if (!HEADER_NAME.matcher(lower).matches()) {
+            throw new IllegalArgumentException("'" + name + "' is not a header name");
+        }
+        return new Field(lower, null);
+    }
+
+    /** A field by its dotted path. Arrays are searched, so {@code errors.code} is the code of any of the errors. */
+    public static Field json(String path) {
+        return new Field("", JsonPath.of(path));
+    }
+
+    public Signal isPresent() {
+        return new Signal(x -> text(x) != null);
+    }
+
+    /** The value is one of these words. */
+    public Signal is(String... words) {
+        String[] accepted = Arrays.stream(words).map(String::strip).toArray(String[]::new);
+        return satisfies(text -> {
+            for (String word : accepted) {
+                if (word.equalsIgnoreCase(text)) {
+                    return true;
+                }
+            }
+            return false;
+        });
+    }
+
+    /** The value is one of these numbers, however it is written: {@code 0}, {@code 0.0} or {@code "0"}. */
+    public Signal is(long... numbers) {
+        long[] accepted = numbers.clone();
+        return satisfies(text -> {
+            double value = Times.number(text);
+            for (long number : accepted) {
+                if (number == value) {
+                    return true;
+                }
+            }
+            return false;
+        });
+    }
+
+    public Signal isAbove(long number) {
+        return satisfies(text -> Times.number(text) > number);
+    }
+
+    public Signal contains(String words) {
+        String lower = words.toLowerCase(Locale.ROOT);
+        return new Signal(x -> x.once(lowerCase).contains(lower));
+    }
+
+    /** The value is a wait from now, in this unit. */
+    public Timing in(ChronoUnit unit) {
+        double millis = unit.getDuration().toNanos() / 1e6;
+        return new Timing(Basis.STATED, true, (x, slack) -> Times.after(number(x) * millis + slack, x.now));
+    }
+
+    /** The value is an instant: a Unix time in seconds or milliseconds, an HTTP date, or ISO 8601. */
+    public Timing instant() {
+        return new Timing(Basis.STATED, false, (x, slack) -> {
+            String text = text(x);
+            return text == null ? Times.NONE : x.at(Times.instant(text, x.now) + slack);
+        });
+    }
+
+    /** The value is a sentence that names the wait, such as "try again in 9 minutes". */
+    Timing inWords(boolean truncated) {
+        return Timing.stated(x -> Times.after(Times.durationIn(x.once(lowerCase), truncated), x.now));
+    }
+
+    Signal satisfies(Predicate<String> test) {
+        if (path == null) {
+            return new Signal(x -> {
+                String text = x.header(header);
+                return text != null && test.test(text);
+            });
+        }
+        return new Signal(x -> {
+            for (Json.Value value = x.json().last(); value != null; value = value.previous()) {
+                if (value.path() == path && test.test(value.text())) {
+                    return true;
+                }
+            }
+            return false;
+        });
+    }
+
+    @Nullable
+    String text(Exchange x) {
+        if (path == null) {
+            return x.header(header);
+        }
+        String first = null;
+        for (Json.Value value = x.json().last(); value != null; value = value.previous()) {
+            first = value.path() == path ? value.text() : first;
+        }
+        return first;
+    }
+
+    /** The value as a number, or NaN. */
+    double number(Exchange x) {
+        String text = text(x);
+        return text == null ? Double.NaN : Times.number(text);
+    }
+
+    private String joinInLowerCase(Exchange x) {
+        String all = path == null ? x.reply.headers().getOrDefault(header, "") : "";
+        for (Json.Value value = path == null ? null : x.json().last(); value != null; value = value.previous()) {
+            if (value.path() == path) {
+                all = all.isEmpty() ? value.text() : value.text() + '\n' + all;
+            }
+        }
+        return all.substring(0, Math.min(all.length(), MAX_SEARCHED)).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.respite.platform;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.respite.http.Reply;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The values that one body holds at the {@link JsonPath}s. A broken body keeps what came before the break. */
+final class Json {
+    static final JsonFactory FACTORY = new JsonFactory();
+
+    /** How much of a body is read, in bytes. */
+    static final int LIMIT = 64 * 1024;
+
+    private static final int MAX_VALUES = 256;
+
+    private @Nullable Value last;
+    private int count;
+    private boolean endsInNumber;
+
+    /** One scalar, linked to the one found before it. */
+    record Value(JsonPath path, String text, @Nullable Value previous) {}
+
+    private Json() {}
+
+    /**
+     * Reads a body that is an object.
+     *
+     * @param firstField if given, the body is left alone unless it opens with this field
+     */
+    static Json read(Reply reply, @Nullable String firstField) {
+        Json json = new Json();
+        try (JsonParser parser = parser(reply, LIMIT)) {
+            if (parser.nextToken() == JsonToken.START_OBJECT) {
+                String name = parser.nextFieldName();
+                if (firstField == null || firstField.equals(name)) {
+                    json.fields(parser, name, JsonPath.ROOT);
+                }
+            }
+        } catch (JsonEOFException e) {
+            // A body cut in the middle of 463 must not read as 4.
+            if (json.endsInNumber && e.getTokenBeingDecoded() == null && json.last != null) {
+                json.last = json.last.previous;
+            }
+        } catch (IOException | RuntimeException ignored) {
+            // HTML, a broken stream or a client's closed body: the status and headers still count.
+        }
+        return json;
+    }
+
+    static JsonParser parser(Reply reply, int limit) throws IOException {
+        if (!reply.isText()) {
+            return FACTORY.createParser(reply.open(limit));
+        }
+        String text = reply.body();
+        return FACTORY.createParser(text.substring(0, Math.min(text.length(), limit)));
+    }
+
+    @Nullable
+    Value last() {
+        return last;
+    }
+
+    private void fields(JsonParser parser, @Nullable String first, JsonPath parent) throws IOException {
+        for (String name = first; name != null; name = parser.nextFieldName()) {
+            endsInNumber = false;
+            JsonPath path = parent.child(name);
+            JsonToken token = parser.nextToken();
+            if (path == null) {
+                parser.skipChildren();
+            } else {
+                value(parser, token, path);
+            }
+        }
+        endsInNumber = false;
+    }
+
+    private void value(JsonParser parser, JsonToken token, JsonPath path) throws IOException {
+        if (token == JsonToken.START_OBJECT) {
+            fields(parser, parser.nextFieldName(), path);
+        } else if (token == JsonToken.START_ARRAY) {
+            for (JsonToken item = parser.nextToken(); item != JsonToken.END_ARRAY; item = parser.nextToken()) {
+                value(parser, item, path);
+            }
+        } else if (path.isWanted() && token != JsonToken.VALUE_NULL && count++ < MAX_VALUES) {
+            last = new Value(path, parser.getText().strip(), last);
+            endsInNumber = token.isNumeric();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.respite.platform;
+
+import dev.respite.http.Reply;
+import dev.respite.http.Times;
+import dev.respite.platform.Rule.Trait;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs one reply through a platform's table. The first rule that matches decides whether the call was refused. Rules
+ * that watch a window or a usage header then add the limits that the reply reports in passing.
+ */
+final class Judge {
+    private final List<Limit> limits = new ArrayList<>(2);
+
+    private Judge() {}
+
+    static Verdict judge(Exchange x) {
+        Judge judge = new Judge();
+        boolean refused = judge.apply(x);
+        // Other items of a batch may have gone through, so the batch is never resent.
+        for (Reply item : x.platform.items(x)) {
+            judge.apply(new Exchange(x.platform, x.call, item, x.now));
+        }
+        return new Verdict(refused && !x.reply.isRedirected(), judge.limits, x);
+    }
+
+    private boolean apply(Exchange x) {
+        boolean decided = false;
+        boolean refused = false;
+        int first = limits.size();
+        for (Rule rule : x.platform.rulesFor(x.status())) {
+            if ((decided && !rule.isAdditional()) || !rule.signal.test.test(x)) {
+                continue;
+            }
+            if (rule.has(Trait.LOOK_ALIKE)) {
+                return false;
+            }
+            if (rule.finder != null) {
+                for (Rule.Found found : rule.finder.apply(x)) {
+                    add(Limit.of(rule, new Scope(x.call.account(), found.bucket()), found.until(), x));
+                }
+                continue;
+            }
+            long own = rule.timing == null ? Times.NONE : rule.timing.until(x);
+            if (rule.window != null && !isSpent(rule, rule.window, own, x)) {
+                continue;
+            }
+            boolean refusal = rule.refusal.test.test(x);
+            Limit limit = Limit.of(rule, rule.bucket.scope(x), own, x);
+            if (!decided && (refusal || rule.window == null)) {
+                decided = true;
+                refused = refusal;
+                limits.add(first, limit);
+            } else {
+                add(limit);
+            }
+        }
+        return refused;
+    }
+
+    private static boolean isSpent(Rule rule, Budget window, long own, Exchange x) {
+        if (x.isCached() && x.status() != 429) {
+            return false;
+        }
+        for (Reading reading : window.stated(x)) {
+            if (reading.remaining() == 0) {
+                // Without a time it says nothing, unless it is a cap that has just refused the call.
+                return own != Times.NONE
+                        || x.retryAfter() != Times.NONE
+                        || (rule.kind == Kind.STOP && x.status() == 429);
+            }
+        }
+        return false;
+    }
+
+    /** Skips a limit that says nothing new. */
+    private void add(Limit limit) {
+        for (Limit known : limits) {
+            if (known.scope().equals(limit.scope()) && !limit.until().isAfter(known.until())) {
+                return;
+            }
+        }
+        limits.add(limit);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.respite.platform;
+
+import static dev.respite.platform.Bucket.ROUTE;
+import static dev.respite.platform.Kind.WAIT;
+import static java.time.Duration.ofMinutes;
+import static java.time.ZoneOffset.UTC;
+
+import dev.respite.platform.Rule.Trait;
+
+/**
+ * LinkedIn. Limits are for a resource and a UTC day, and only the message says whose was met. Source:
+ * learn.microsoft.com/en-us/linkedin/shared/api-guide/concepts/rate-limits; the wordings come from reports.
+ */
+final class LinkedIn {
+    private static final Field MESSAGE = Field.json("message");
+    private static final Timing MIDNIGHT = Timing.midnight(UTC);
+
+    static final Platform PLATFORM = Platform.builder("linkedin")
+            .hosts("api.linkedin.com")
+            .rules(
+                    // Also APPLICATION_AND_MEMBER DAY, which in spite of its prefix is one member's limit.
+                    rule("member-day", "MEMBER DAY").until(MIDNIGHT),
+                    rule("app-day", "APPLICATION DAY").blocks(ROUTE.appWide()).until(MIDNIGHT),
+                    rule("member-short", "MEMBER ").when(MESSAGE.contains("throttle")),
+                    rule("app-short", "throttle APPLICATION ").blocks(ROUTE.appWide()),
+                    rule("resource-day", "Resource level throttle limit")
+                            .until(MIDNIGHT)
+                            .ownerUnclear(),
+                    rule("data-volume", "data request limit").guessing(ofMinutes(5)),
+                    rule("comments", "Comment create throttled").guessing(ofMinutes(1)),
+                    rule("organization-posts", "Organization post creation limit")
+                            .until(MIDNIGHT),
+                    // It may be infrastructure protection, which passes by itself.
+                    Http.unexplained("linkedin")
+                            .until(MIDNIGHT)
+                            .with(Trait.PROBE_FIRST)
+                            .ownerUnclear())
+            .budgets(Budget.daily("app-day", UTC).per(ROUTE.appWide()), Budget.daily("member-day", UTC))
+            .build();
+
+    private LinkedIn() {}
+
+    private static Rule rule(String id, String words) {
+        return Rule.of("linkedin." + id, WAIT).status(429).when(MESSAGE.contains(words));
+    }
+}

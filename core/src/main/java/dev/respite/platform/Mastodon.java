@@ -1,0 +1,39 @@
+package dev.respite.platform;
+
+import static dev.respite.platform.Bucket.EVERYTHING;
+import static dev.respite.platform.Kind.WAIT;
+
+import java.util.stream.Stream;
+
+/**
+ * Mastodon and compatible servers, each of which counts for itself. One set of headers serves every limit. Source:
+ * docs.joinmastodon.org/api/rate-limits.
+ */
+final class Mastodon {
+    private static final Field LIMIT = Field.header("x-ratelimit-limit");
+    private static final Field REMAINING = Field.header("x-ratelimit-remaining");
+    private static final Timing RESET = Field.header("x-ratelimit-reset").instant();
+
+    /** Posting and paging have limits of 300 too, over longer windows. */
+    private static final Signal OWN_300 = Signal.route("POST /api/v1/statuses")
+            .or(new Signal(
+                    x -> Stream.of("page", "min_id", "max_id", "since_id").anyMatch(x.route().address::hasParameter)));
+
+    private static final Signal GENERAL = LIMIT.is(1500)
+            .or(LIMIT.is(300).and(OWN_300.negate()))
+            .and(new Signal(x -> RESET.until(x) <= x.now + 302_000));
+
+    static final Platform PLATFORM = Platform.builder("mastodon")
+            .hosts("mastodon.*/api/", "mstdn.*/api/")
+            .perHost()
+            .routes("/api/v1/timelines/tag/:name", "/api/v1/tags/:name/**")
+            .window(
+                    WAIT,
+                    Budget.reported("general", LIMIT, REMAINING, RESET)
+                            .when(GENERAL)
+                            .per(EVERYTHING))
+            .window(WAIT, Budget.reported("endpoint", LIMIT, REMAINING, RESET).when(GENERAL.negate()))
+            .build();
+
+    private Mastodon() {}
+}

@@ -1,0 +1,71 @@
+package dev.respite.platform;
+
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Meta counts by the Page or ad account that a path starts with, since one agency's token serves many of them. */
+final class MetaObjects {
+    static final Bucket OBJECT = Bucket.of(address -> bucket(id(address), ""));
+    static final Bucket AD_ACCOUNT = Bucket.of(address -> isAds(address) ? bucket(id(address), "") : null);
+    static final Bucket USE_CASE = Bucket.of(address -> bucket(id(address), useCase(address)));
+    static final Bucket OBJECT_WRITES =
+            Bucket.of(address -> address.read || id(address) == null ? null : id(address) + " writes");
+    static final Bucket INSIGHTS =
+            Bucket.group("insights", address -> address.lastSegment().equals("insights"));
+
+    /** Marketing API calls do not count against the app's Graph API usage. */
+    static final Bucket GRAPH = Bucket.group("graph", address -> !isAds(address));
+
+    /** An ad account, a Page or other object, or a Page's post. */
+    private static final Pattern ID = Pattern.compile("(?:act_)?(\\d{1,32})(_\\d+)?");
+
+    private static final Map<String, String> AD_EDGES =
+            Map.of("insights", "ads_insights", "customaudiences", "custom_audience");
+    private static final Map<String, String> PAGE_EDGES = Map.of(
+            "messages", "messenger", "conversations", "messenger", "leads", "leadgen", "leadgen_forms", "leadgen");
+
+    /** The use cases that are only a part of their object. Any other is all of it. */
+    private static final List<String> PARTS =
+            List.of("ads_insights", "custom_audience", "ads_management", "messenger", "leadgen");
+
+    private MetaObjects() {}
+
+    static @Nullable String id(Address address) {
+        return address.segment(0).equals("me") ? "me" : id(address.segment(0));
+    }
+
+    static @Nullable String id(String text) {
+        Matcher id = ID.matcher(text);
+        return id.matches() ? id.group(1) : null;
+    }
+
+    /** The {@code type} that the usage header gives this call, or empty if the path does not tell. */
+    static String useCase(Address address) {
+        return isAds(address)
+                ? AD_EDGES.getOrDefault(address.segment(1), "ads_management")
+                : PAGE_EDGES.getOrDefault(address.segment(1), "");
+    }
+
+    static @Nullable String bucket(@Nullable String id, String useCase) {
+        return id == null || !PARTS.contains(useCase) ? id : id + ' ' + useCase;
+    }
+
+    /** The usual name, with the object's id put back. */
+    static String route(Address address) {
+        String route = RoutePattern.name(address, List.of());
+        Matcher id = ID.matcher(address.segment(0));
+        if (!id.matches()) {
+            return route;
+        }
+        String object = id.group(2) == null ? id.group() : id.group(1) + "_:id";
+        int rest = route.indexOf('/', route.indexOf('/') + 1);
+        return address.method + " /" + object + (rest < 0 ? "" : route.substring(rest));
+    }
+
+    private static boolean isAds(Address address) {
+        return address.segment(0).startsWith("act_");
+    }
+}

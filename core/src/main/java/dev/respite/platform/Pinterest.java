@@ -1,0 +1,73 @@
+package dev.respite.platform;
+
+import static dev.respite.platform.Bucket.EVERYTHING;
+import static dev.respite.platform.Kind.WAIT;
+
+import dev.respite.http.Quota;
+import dev.respite.http.Times;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Pinterest v5. Standard access is counted for each user, by the second and by category and minute. Trial access is
+ * counted for the whole app, by the day. Source: developers.pinterest.com/docs/reference/rate-limits.
+ */
+final class Pinterest {
+    private static final Field MESSAGE = Field.json("message");
+    private static final Bucket CATEGORY = Bucket.of(Pinterest::category);
+    private static final Function<Exchange, List<Quota>> QUOTAS = Pinterest::quotas;
+
+    static final Platform PLATFORM = Platform.builder("pinterest")
+            .hosts("api.pinterest.com", "api-sandbox.pinterest.com")
+            .window(WAIT, window("day").per(CATEGORY.appWide()))
+            .window(WAIT, window("minute").per(CATEGORY))
+            .window(WAIT, window("second").per(EVERYTHING))
+            .rules(Rule.of("pinterest.wait-in-message", WAIT)
+                    .status(429)
+                    .when(MESSAGE.contains("retry after"))
+                    .until(MESSAGE.inWords(false)))
+            .build();
+
+    private Pinterest() {}
+
+    private static List<Quota> quotas(Exchange x) {
+        return Quota.separate(x.reply.headers(), "x-ratelimit-");
+    }
+
+    private static Budget window(String name) {
+        return Budget.reported(name, 1, List.of("x-ratelimit-remaining"), x -> {
+            // Where policies share a limit, the longest has the narrowest scope.
+            Quota quota = null;
+            for (Quota each : x.once(QUOTAS)) {
+                quota = quota == null || each.window() > quota.window() ? each : quota;
+            }
+            if (quota == null || !name.equals(period(quota))) {
+                return List.of();
+            }
+            long resetAt = Times.after(quota.reset() * 1000, x.now);
+            return Budget.reading(x, 0, quota.limit(), quota.remaining(), resetAt, true, quota.window());
+        });
+    }
+
+    private static String period(Quota quota) {
+        if (quota.window() > 3600 || (Double.isNaN(quota.window()) && quota.reset() > 60)) {
+            return "day";
+        }
+        return quota.window() == 1 && quota.reset() <= 1 ? "second" : "minute";
+    }
+
+    /** The {@code x-ratelimit-category} of the operation in Pinterest's OpenAPI description. */
+    private static String category(Address address) {
+        String resource = address.segment(1);
+        String access = address.read || resource.equals("oauth") ? "read" : "write";
+        if (resource.equals("catalogs")) {
+            return "catalogs_" + access;
+        }
+        boolean ads = resource.equals("ad_accounts");
+        if (ads && address.lastSegment().equals("events") && Times.number(address.segment(2)) > 0) {
+            return "ads_conversions " + address.segment(2);
+        }
+        boolean analytics = address.segments.stream().anyMatch(segment -> segment.contains("analytics"));
+        return (ads ? "ads_" : "org_") + (analytics ? "analytics" : access);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.respite.platform;
+
+import dev.respite.http.Tokens;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A pattern that picks out calls, and names their route. {@link PlatformBuilder#routes} describes the syntax. */
+final class RoutePattern {
+    private static final Pattern SYNTAX = Pattern.compile("(?:([A-Za-z]+)\\s+)?(/[^\\s?]*)");
+    private static final Pattern NAME_WITH_DIGIT =
+            Pattern.compile("[vV]\\d{1,2}(\\.\\d{1,2})?([a-z]+\\d?)?|oauth2|i18n[A-Za-z]+|[a-z][A-Za-z]+V\\d");
+    private static final Pattern LEADING_VERSION = Pattern.compile("\\d{1,2}(\\.\\d)?");
+    private static final int MAX_NAME = 64;
+    private static final int MAX_SEGMENTS = 16;
+
+    private static final RoutePattern ANY = new RoutePattern("/**");
+
+    private final String method;
+    private final List<String> parts;
+
+    RoutePattern(String pattern) {
+        Matcher syntax = SYNTAX.matcher(pattern.strip());
+        int rest = pattern.indexOf("**");
+        if (!syntax.matches()
+                || (rest >= 0 && !pattern.substring(rest - 1).strip().equals("/**"))) {
+            throw new IllegalArgumentException(
+                    "'" + pattern + "' is not a route. Write it as POST /items/:id, or /items/** for all below it");
+        }
+        method = syntax.group(1) == null ? "" : syntax.group(1).toUpperCase(Locale.ROOT);
+        parts = Arrays.stream(syntax.group(2).split("/", -1))
+                .filter(part -> !part.isEmpty())
+                .toList();
+    }
+
+    static List<RoutePattern> all(String... patterns) {
+        return Arrays.stream(patterns).map(RoutePattern::new).toList();
+    }
+
+    static Predicate<Address> anyOf(String... patterns) {
+        List<RoutePattern> all = all(patterns);
+        return address -> {
+            for (RoutePattern pattern : all) {
+                if (pattern.matches(address)) {
+                    return true;
+                }
+            }
+            return false;
+        };
+    }
+
+    /** The call's route by the first pattern that fits, or else with whatever looks like an id replaced. */
+    static String name(Address address, List<RoutePattern> patterns) {
+        for (RoutePattern pattern : patterns) {
+            if (pattern.matches(address)) {
+                return pattern.name(address);
+            }
+        }
+        return ANY.name(address);
+    }
+
+    private boolean matches(Address address) {
+        if (!method.isEmpty() && !method.equals(address.method)) {
+            return false;
+        }
+        for (int i = 0; i < parts.size(); i++) {
+            String part = parts.get(i);
+            if (part.equals("**") || part.equals("{secret...}")) {
+                return true;
+            }
+            boolean wildcard = "*:{".indexOf(part.charAt(0)) >= 0;
+            if (i == address.segments.size() || !(wildcard || part.equalsIgnoreCase(address.segment(i)))) {
+                return false;
+            }
+        }
+        return parts.size() == address.segments.size();
+    }
+
+    private String name(Address address) {
+        StringBuilder name = new StringBuilder(64).append(address.method).append(' ');
+        List<String> segments = address.segments;
+        for (int i = 0; i < Math.min(segments.size(), MAX_SEGMENTS); i++) {
+            String part = parts.get(Math.min(i, parts.size() - 1));
+            String segment = segments.get(i);
+            name.append('/');
+            if (part.equals("{secret...}")) {
+                return name.append('#')
+                        .append(Tokens.digest(String.join("/", segments.subList(i, segments.size()))))
+                        .toString();
+            } else if (part.equals("{secret}")) {
+                name.append('#').append(Tokens.digest(segment));
+            } else if (part.startsWith("{")) {
+                name.append(segment, 0, Math.min(segment.length(), MAX_NAME));
+            } else if (part.startsWith("*")) {
+                name.append(isName(segment, i) ? segment : ":id");
+            } else {
+                name.append(part);
+            }
+        }
+        return (segments.isEmpty() ? name.append('/') : name).toString();
+    }
+
+    /** Names are words in snake, kebab or camel case, and versions. Anything else may be an id or a token. */
+    private static boolean isName(String segment, int index) {
+        if (segment.length() > MAX_NAME) {
+            return false;
+        }
+        boolean afterCapital = false;
+        int colons = 0;
+        for (int i = 0; i < segment.length(); i++) {
+            char c = segment.charAt(i);
+            if (c >= '0' && c <= '9') {
+                return i > 0
+                        ? NAME_WITH_DIGIT.matcher(segment).matches()
+                        : index == 0 && LEADING_VERSION.matcher(segment).matches();
+            }
+            boolean capital = c >= 'A' && c <= 'Z';
+            boolean plain = (c >= 'a' && c <= 'z') || c == '_' || c == '-' || c == '.' || (c == ':' && colons++ == 0);
+            if (capital ? afterCapital : !plain) {
+                return segment.equals("@me");
+            }
+            afterCapital = capital;
+        }
+        return true;
+    }
+}

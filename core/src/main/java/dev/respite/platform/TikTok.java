@@ -1,0 +1,103 @@
+package dev.respite.platform;
+
+import static dev.respite.platform.Bucket.ROUTE;
+import static dev.respite.platform.Kind.WAIT;
+import static java.time.Duration.ofMinutes;
+import static java.time.ZoneOffset.UTC;
+
+import dev.respite.platform.Rule.Trait;
+
+/**
+ * TikTok, whose refusals can arrive inside a 200. Sources: developers.tiktok.com/doc/tiktok-api-v2-rate-limit and
+ * business-api.tiktok.com/portal/docs?id=1740029171730433.
+ */
+final class TikTok {
+    private static final String VIDEO_INIT = "/v2/post/publish/video/init";
+    private static final String INBOX_INIT = "/v2/post/publish/inbox/video/init";
+    private static final String CONTENT_INIT = "/v2/post/publish/content/init";
+    private static final String CREATOR_INFO = "/v2/post/publish/creator_info/query";
+    private static final String STATUS = "/v2/post/publish/status/fetch";
+    private static final String[] READS = {"/v2/user/info", "/v2/video/query", "/v2/video/list"};
+
+    private static final Field CODE = Field.json("error.code");
+    private static final Field FAIL_REASON = Field.json("data.fail_reason");
+    private static final Field BUSINESS_CODE = Field.json("code");
+    private static final Field BUSINESS_MESSAGE = Field.json("message");
+
+    /** These two succeed, and report a cap on publishing. */
+    private static final Signal REPORTS_CAP = Signal.route(CREATOR_INFO, STATUS).or(CODE.is("ok"));
+
+    private static final Bucket BUSINESS =
+            Bucket.group("business", "/open_api/**").appWide();
+    private static final Bucket RESEARCH = Bucket.of(address -> {
+        if (!address.segment(1).equals("research")) {
+            return null;
+        }
+        return address.lastSegment().startsWith("follow") ? "research-follows" : "research";
+    });
+
+    static final Platform PLATFORM = Platform.builder("tiktok")
+            .hosts("open.tiktokapis.com", "business-api.tiktok.com", "sandbox-ads.tiktok.com")
+            .rules(
+                    minute("reads-minute").when(Signal.route(READS)).ownerUnclear(),
+                    minute("research-minute")
+                            .when(Signal.route("/v2/research/**"))
+                            .blocks(ROUTE.appWide()),
+                    minute("minute"),
+                    publishingCap("post-cap", "spam_risk_too_many_posts", "posts", VIDEO_INIT),
+                    publishingCap("pending-drafts", "spam_risk_too_many_pending_share", "drafts", INBOX_INIT),
+                    // A cap of the app, but creators who are already counted probably still pass.
+                    publishingCap("active-users", "reached_active_user_cap", "posts", VIDEO_INIT),
+                    Rule.cap("tiktok.research-day")
+                            .anyStatus()
+                            .when(CODE.is("daily_quota_limit_exceeded"))
+                            .blocks(RESEARCH.appWide())
+                            .until(Timing.midnight(UTC)),
+                    Rule.cap("tiktok.business-day")
+                            .anyStatus()
+                            .when(BUSINESS_CODE.is(40100).and(BUSINESS_MESSAGE.contains("QPD")))
+                            .blocks(BUSINESS)
+                            .until(Timing.midnight(UTC)),
+                    business("minute", 40100)
+                            .when(BUSINESS_MESSAGE.contains("QPM"))
+                            .blocks(BUSINESS)
+                            .until(Timing.after(ofMinutes(5))),
+                    business("app", 40100).blocks(BUSINESS),
+                    business("endpoint", 40016).blocks(ROUTE.appWide()),
+                    business("advertiser", 40133),
+                    business("field-value", 40132).with(Trait.BLOCKS_NOTHING),
+                    Http.unexplained("tiktok").guessing(ofMinutes(1)))
+            .budgets(
+                    perMinute("publish-init", 6, VIDEO_INIT, INBOX_INIT, CONTENT_INIT),
+                    perMinute("creator-info", 20, CREATOR_INFO),
+                    perMinute("status", 30, STATUS),
+                    perMinute("reads", 600, READS))
+            .build();
+
+    private TikTok() {}
+
+    private static Rule minute(String id) {
+        return Rule.of("tiktok." + id, WAIT)
+                .anyStatus()
+                .when(CODE.is("rate_limit_exceeded"))
+                .guessing(ofMinutes(1));
+    }
+
+    /** The content endpoint serves both posts and drafts, so it is blocked only by a refusal of its own. */
+    private static Rule publishingCap(String id, String code, String group, String route) {
+        Signal inGroup = REPORTS_CAP.or(Signal.route(route));
+        return Rule.cap("tiktok." + id)
+                .anyStatus()
+                .when(CODE.is(code).or(FAIL_REASON.is(code)))
+                .blocks(Bucket.group(group, route).namedBy(x -> inGroup.test.test(x) ? group : null))
+                .refusedIf(REPORTS_CAP.negate());
+    }
+
+    private static Rule business(String id, long code) {
+        return Rule.of("tiktok.business-" + id, WAIT).anyStatus().when(BUSINESS_CODE.is(code));
+    }
+
+    private static Budget perMinute(String name, int limit, String... routes) {
+        return Budget.sliding(name, limit, ofMinutes(1)).per(Bucket.eachOf(routes));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.respite.platform;
+
+import dev.respite.http.Times;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a platform's rules make of one reply. */
+public final class Verdict {
+    /** A success, or a failure that waiting does not fix. */
+    public static final Verdict NONE = new Verdict(false, List.of(), null);
+
+    private final boolean refused;
+    private final List<Limit> limits;
+    private final @Nullable Exchange exchange;
+
+    Verdict(boolean refused, List<Limit> limits, @Nullable Exchange exchange) {
+        this.refused = refused;
+        this.limits = limits;
+        this.exchange = exchange;
+    }
+
+    /** Whether the platform turned the call away, so that it is safe to send again. */
+    public boolean refused() {
+        return refused;
+    }
+
+    /** The limits that start a block. If the call was refused, the first is the reason. */
+    public List<Limit> limits() {
+        return limits;
+    }
+
+    /** Limits that start no block, but show a probe that its block is not over. */
+    public List<Limit> renewals() {
+        Exchange x = exchange;
+        return x == null
+                ? List.of()
+                : x.platform.rules().stream()
+                        .filter(rule -> rule.has(Rule.Trait.ONLY_RENEWS) && rule.signal.test.test(x))
+                        .map(rule -> Limit.of(rule, rule.bucket.scope(x), Times.NONE, x))
+                        .toList();
+    }
+
+    /** The limit that decides for this call: of those that hold it, a stop before a wait, and then the longest. */
+    public Optional<Limit> governing() {
+        Limit best = null;
+        for (Limit limit : limits) {
+            best = best == null || outranks(limit, best) ? limit : best;
+        }
+        return Optional.ofNullable(best);
+    }
+
+    private static boolean outranks(Limit one, Limit other) {
+        if (one.holdsCall() != other.holdsCall()) {
+            return one.holdsCall();
+        }
+        return one.kind() != other.kind()
+                ? one.kind() == Kind.STOP
+                : one.until().isAfter(other.until());
+    }
+
+    /** What the reply says is left of one of the call's budgets. */
+    public @Nullable Reading reading(Route.Claim claim) {
+        // A cached reply describes a window of the past.
+        if (exchange == null || !claim.budget().isLearned() || exchange.isCached()) {
+            return null;
+        }
+        Reading least = null;
+        for (Reading reading : claim.budget().readings(exchange)) {
+            if (reading.slot() == claim.slot() && (least == null || reading.remaining() < least.remaining())) {
+                least = reading;
+            }
+        }
+        return least;
+    }
+
+    @Override
+    public String toString() {
+        return (refused ? "refused " : "not refused ") + limits;
+    }
+}
