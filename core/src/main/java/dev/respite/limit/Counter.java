@@ -1,0 +1,25 @@
+package dev.respite.limit;
+
+import dev.respite.limit.Charge.Receipt;
+import dev.respite.limit.Ledger.Level;
+
+/** One count of one budget. {@link Counters} holds its owner's lock around every method. */
+abstract sealed class Counter permits SlidingCounter, DailyCounter, ReportedCounter, UsageCounter {
+    /** The charge fits now. */
+    static final long FITS = 0;
+
+    /** The charge does not fit until a call in flight reports. */
+    static final long AWAITS_REPLY = -1;
+
+    /** {@link #FITS}, {@link #AWAITS_REPLY}, or the instant at which the charge will fit. It changes nothing. */
+    abstract long fitsAt(Charge charge, long now);
+
+    abstract void take(Charge charge, long now);
+
+    abstract void settle(Receipt receipt, long now);
+
+    abstract Level level(Charge charge, long now);
+
+    /** When the count no longer says anything, and can be dropped. */
+    abstract long expiresAt();
+}

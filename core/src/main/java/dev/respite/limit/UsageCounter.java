@@ -1,0 +1,115 @@
+package dev.respite.limit;
+
+import dev.respite.limit.Charge.Outcome;
+import dev.respite.limit.Charge.Receipt;
+import dev.respite.limit.Ledger.Level;
+import dev.respite.platform.Reading;
+
+/**
+ * A percentage of a rolling window whose size the platform does not tell.
+ *
+ * <p>From 90% on, calls are spaced. The gap triples with each point up to a twelfth of the window, which makes the last
+ * tenth of the smallest quota (Meta's 200 an hour) outlast the window. A larger quota takes more calls to move a point,
+ * and the gap shrinks in proportion. Each call that goes brings a new reading, so a fall is noticed within one gap.
+ */
+final class UsageCounter extends Counter {
+    /** Below this, one account's reading is not worth its memory. */
+    private static final int WORTH_KEEPING = 50;
+
+    private static final int SLOW_FROM = 90;
+    private static final int SLOWEST_FROM = 94;
+    private static final int BACKGROUND_PAUSES_AT = 75;
+    private static final int FEWEST_CALLS_A_POINT = 2;
+
+    private int percent;
+    private int inFlight;
+
+    /** Replies since the percentage last moved, and how many it took to raise it by a point. */
+    private int run;
+
+    private int callsAPoint = FEWEST_CALLS_A_POINT;
+
+    private long readAt;
+    private long readingSentAt;
+    private long lastTake;
+    private long expiresAt;
+
+    @Override
+    long fitsAt(Charge charge, long now) {
+        if (percent < WORTH_KEEPING || now >= expiresAt) {
+            return FITS;
+        }
+        long longestGap = charge.period() / 12;
+        int scale = Math.max(callsAPoint, run / 2);
+        int flying = now < lastTake + Hold.LEASE ? inFlight : 0;
+        boolean paused = charge.background() && percent >= BACKGROUND_PAUSES_AT;
+        int slowFrom = charge.background() ? BACKGROUND_PAUSES_AT : SLOW_FROM;
+        long next = 0;
+        if (paused || percent >= 100) {
+            next = Math.max(lastTake, readAt) + longestGap;
+        } else if (percent >= SLOW_FROM) {
+            double gap = longestGap / Math.pow(3, Math.max(0, SLOWEST_FROM - percent));
+            next = Math.max(lastTake, readingSentAt) + (long) (gap * FEWEST_CALLS_A_POINT / scale);
+        }
+        if (now < next) {
+            return flying > 0 && !paused ? AWAITS_REPLY : next;
+        }
+        // Calls in flight will raise the reading. A point's worth of them may always be out.
+        return flying >= scale * Math.max(1, slowFrom - percent) ? AWAITS_REPLY : FITS;
+    }
+
+    @Override
+    void take(Charge charge, long now) {
+        inFlight = now < lastTake + Hold.LEASE ? inFlight + 1 : 1;
+        lastTake = now;
+    }
+
+    @Override
+    void settle(Receipt receipt, long now) {
+        if (receipt.taken()) {
+            inFlight = Math.max(0, inFlight - 1);
+        }
+        Reading reading = receipt.reading();
+        long period = receipt.charge().period();
+        if (reading == null) {
+            // The header is often absent. A reading that fresh replies no longer repeat ages out.
+            if (receipt.outcome() == Outcome.COUNTED && receipt.sentAt() >= readAt + period / 12) {
+                percent = 0;
+            }
+            return;
+        }
+        int read = percent(reading);
+        if (read > percent) {
+            int calls = (run + 1) / (read - percent);
+            callsAPoint = Math.max(FEWEST_CALLS_A_POINT, Math.min(calls, 2 * Math.min(callsAPoint, 1 << 20)));
+        }
+        // A lower reading counts only from a call that left after the last reading came: an earlier one is just late.
+        if (read > percent || (read < percent && receipt.sentAt() >= readAt)) {
+            percent = read;
+            run = 0;
+            readAt = now;
+        } else {
+            run = Math.min(run + 1, 1 << 20);
+            readAt = read == percent && receipt.sentAt() >= readAt ? now : readAt;
+        }
+        readingSentAt = Math.max(readingSentAt, receipt.sentAt());
+        boolean worthKeeping =
+                percent >= WORTH_KEEPING || receipt.charge().counter().isAppWide();
+        expiresAt = worthKeeping ? now + period : now;
+    }
+
+    /** Of the limit, which the user may have lowered from 100. */
+    private static int percent(Reading reading) {
+        return (int) ((reading.limit() - reading.remaining()) * 100 / reading.limit());
+    }
+
+    @Override
+    Level level(Charge charge, long now) {
+        return new Level(now < expiresAt ? percent : 0, 100, 0);
+    }
+
+    @Override
+    long expiresAt() {
+        return expiresAt;
+    }
+}
