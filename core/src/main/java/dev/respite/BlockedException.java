@@ -1,0 +1,22 @@
+package dev.respite;
+
+import dev.respite.limit.Block;
+
+/**
+ * The call was not sent, or the platform refused it, so it is safe to send again at {@code block().retryAt()}. The
+ * exception has no cause, since a client's own exception may hold a token.
+ */
+public final class BlockedException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final transient Block block;
+
+    public BlockedException(Block block) {
+        super(block.toString());
+        this.block = block;
+    }
+
+    public Block block() {
+        return block;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.respite;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.respite.limit.Hold;
+import dev.respite.limit.Ledger;
+import dev.respite.platform.Platform;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of one guard, wired together. */
+final class Engine {
+    final String name;
+    final Platform platform;
+    final Clock clock;
+    final long maxWait;
+    final boolean observeOnly;
+    final @Nullable Function<Duration, ? extends CompletionStage<?>> timer;
+    final Replies replies;
+    final Events events;
+    final Ledger ledger;
+    final Budgets budgets;
+    final Retries retries;
+    final Gate gate;
+    final Recorder recorder;
+    final Waiters waiters = new Waiters();
+
+    private final Breakers breakers;
+
+    Engine(GuardBuilder settings) {
+        name = settings.name;
+        platform = settings.platform;
+        clock = settings.clock;
+        maxWait = settings.maxWait;
+        observeOnly = settings.observeOnly;
+        timer = settings.timer;
+        replies = settings.replies;
+        events = new Events(name, settings.listeners);
+        ledger = settings.store.open(name, clock);
+        budgets = new Budgets(platform, ledger, settings.reservePercent);
+        retries = new Retries(name, platform, settings.retryRegistry);
+        breakers = new Breakers(
+                name,
+                Respite.of(platform),
+                clock,
+                requireNonNullElseGet(settings.circuitBreakerRegistry, CircuitBreakerRegistry::ofDefaults));
+        Pacer pacer = new Pacer(name, settings.rateLimiterRegistry);
+        gate = new Gate(platform, clock, ledger, budgets, pacer, breakers.forcedBuckets());
+        recorder = new Recorder(platform, clock, ledger, budgets, waiters, retries.interval);
+        ledger.watch(this::holdChanged);
+        ledger.holds().forEach(loaded -> mirror(loaded, clock.millis()));
+    }
+
+    private void holdChanged(@Nullable Hold before, @Nullable Hold after, long now) {
+        Hold hold = after == null ? before : after;
+        if (hold == null) {
+            return;
+        }
+        mirror(hold, now);
+        events.holdChanged(before, after, now);
+        // Only a probe that has just left changes nothing for those who wait.
+        if (after == null || after.leasedUntil() == 0) {
+            waiters.wake(hold.scope());
+        }
+    }
+
+    /** An open breaker could hold back the user's own decorators, so a guard that only observes opens none. */
+    private void mirror(Hold hold, long now) {
+        try {
+            if (hold.scope().isAppWide() && !observeOnly) {
+                breakers.mirror(hold.scope(), ledger, now);
+            }
+        } catch (RuntimeException e) {
+            Events.fault("a circuit breaker", e);
+        }
+    }
+}

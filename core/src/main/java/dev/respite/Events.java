@@ -1,0 +1,76 @@
+package dev.respite;
+
+import dev.respite.limit.Block;
+import dev.respite.limit.Hold;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells the log and the listeners, and keeps their faults away from the caller. */
+final class Events {
+    private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
+
+    private final String app;
+    private final List<GuardListener> listeners;
+
+    Events(String app, List<GuardListener> listeners) {
+        this.app = app;
+        this.listeners = List.copyOf(listeners);
+    }
+
+    void holdChanged(@Nullable Hold before, @Nullable Hold after, long now) {
+        boolean started = after != null && after.isLive(now) && (before == null || !before.isLive(now));
+        if (before != null && (after == null || started)) {
+            tell(listener -> listener.onBlockEnded(before.toBlock(now)));
+        }
+        if (after != null && started) {
+            Block block = after.toBlock(now);
+            if (block.scope().isAppWide()) {
+                LOG.warn("{}: {}", app, block);
+            } else {
+                LOG.info("{}: {}", app, block);
+            }
+            tell(listener -> listener.onBlockStarted(block));
+        }
+    }
+
+    void sent() {
+        tell(GuardListener::onSent);
+    }
+
+    void refused(Block block) {
+        tell(listener -> listener.onRefused(block));
+    }
+
+    void heldBack(Block block) {
+        tell(listener -> listener.onHeldBack(block));
+    }
+
+    void waited(long millis) {
+        tell(listener -> listener.onWaited(Duration.ofMillis(millis)));
+    }
+
+    private void tell(Consumer<GuardListener> event) {
+        for (int i = 0; i < listeners.size(); i++) {
+            try {
+                event.accept(listeners.get(i));
+            } catch (Throwable e) {
+                fault("a listener", e);
+            }
+        }
+    }
+
+    /** Logs where it happened but not the message, which may hold a token. */
+    static void fault(String where, Throwable fault) {
+        LOG.warn("Ignored a fault in {}", where, withoutMessage(fault));
+    }
+
+    static Throwable withoutMessage(Throwable original) {
+        Throwable standIn = new RuntimeException(original.getClass().getName());
+        standIn.setStackTrace(original.getStackTrace());
+        return standIn;
+    }
+}

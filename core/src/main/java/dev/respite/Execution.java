@@ -1,0 +1,199 @@
+package dev.respite;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.respite.Admission.Denial;
+import dev.respite.Admission.Pending;
+import dev.respite.Admission.Ticket;
+import dev.respite.Recorder.Lesson;
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.limit.Ledger.Mode;
+import dev.respite.platform.Kind;
+import dev.respite.platform.Scope;
+import io.github.resilience4j.retry.Retry;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The decisions of one guarded call, which its blocking and its asynchronous driver share: {@link #admit}, then
+ * {@link #open} and {@link #close} around the lambda, and {@link #pause} after any denial. It never blocks.
+ */
+final class Execution {
+    private final Engine engine;
+    private final Call call;
+    private final boolean mayWait;
+
+    /** The innermost lambda of any guard around this call, and the nearest one of this guard. */
+    private final @Nullable Nest enclosing;
+
+    private final @Nullable Nest host;
+
+    private Retry.@Nullable AsyncContext<Object> retry;
+    private int refusals;
+    private long waited;
+
+    Execution(Engine engine, Call call, boolean mayWait) {
+        this.engine = engine;
+        this.enclosing = Nest.current();
+        this.host = Nest.of(engine, enclosing);
+        this.call = host == null ? call : host.adopt(call);
+        this.mayWait = mayWait && host == null;
+    }
+
+    Admission admit() {
+        Ticket inherited = host == null ? null : host.takeTicket();
+        if (host != null && inherited != null) {
+            if (host.describes(call)) {
+                return inherited;
+            }
+            engine.gate.refund(host.call, inherited);
+        }
+        return engine.observeOnly ? observe() : engine.gate.admit(call, Mode.TAKE);
+    }
+
+    /** Reports what would have held the call back, and lets it go. */
+    private Admission observe() {
+        Admission real;
+        try {
+            real = engine.gate.admit(call, Mode.TAKE);
+        } catch (Budgets.Unaffordable e) {
+            return engine.gate.admit(call, Mode.FORCE);
+        }
+        return new Pending(real.toFuture().thenCompose(admission -> {
+            if (admission instanceof Denial denial) {
+                engine.events.heldBack(denial.block());
+                return engine.gate.admit(call, Mode.FORCE).toFuture();
+            }
+            return admission.toFuture();
+        }));
+    }
+
+    void refund(Ticket ticket) {
+        engine.gate.refund(call, ticket);
+    }
+
+    Nest open(Ticket ticket) {
+        return new Nest(engine, call, ticket, enclosing);
+    }
+
+    /** Learns from the lambda's result or exception. Returns the denial, or null if the caller is to get that. */
+    @Nullable
+    Denial close(Nest nest, @Nullable Object outcome, boolean failed) {
+        Ticket ticket = nest.close();
+        boolean ownRequest = ticket != null;
+        Denial denial = ownRequest ? null : nest.denial();
+        Reply reply = ownRequest || !nest.hasJudged(outcome) ? engine.replies.find(outcome) : null;
+        if (ownRequest || (denial == null && reply != null && reply.status() >= 400)) {
+            Lesson lesson =
+                    engine.recorder.record(call, ticket == null ? Ticket.FREE : ticket, reply, failed, refusals);
+            if (ownRequest) {
+                engine.events.sent();
+            }
+            if (lesson.refusal() != null) {
+                engine.events.refused(lesson.refusal());
+                denial = new Denial(lesson.refusal(), true, null);
+            } else if (enclosing != null && ownRequest && mayHaveWritten(reply, lesson)) {
+                enclosing.markWritten();
+            }
+        }
+        // After a write, a refusal goes to the caller as it came: a Left would invite a duplicate.
+        if (denial != null && (engine.observeOnly || (!ownRequest && nest.wrote()) || (host != null && host.wrote()))) {
+            denial = null;
+        }
+        if (denial != null && reply != null) {
+            reply.discard();
+        }
+        if (denial == null) {
+            completed(outcome, failed);
+        }
+        return denial;
+    }
+
+    private boolean mayHaveWritten(@Nullable Reply reply, Lesson lesson) {
+        boolean turnedDown = reply != null && reply.status() / 100 == 4 && !lesson.limited() && !reply.isRedirected();
+        return !call.isRead() && !turnedDown;
+    }
+
+    private void completed(@Nullable Object outcome, boolean failed) {
+        if (host != null) {
+            host.report(null, outcome instanceof GuardedHttpClient.Answer<?> answer ? answer.response() : outcome);
+        } else if (failed && outcome instanceof Throwable failure) {
+            engine.retries.failed(failure);
+        } else {
+            engine.retries.succeeded(retry);
+        }
+    }
+
+    /**
+     * Decides what follows a denial.
+     *
+     * @return a future that completes when the call should try again, or null if the caller is to get the block
+     * @throws PartlySentException if the caller is a lambda that has already written
+     */
+    @Nullable
+    CompletableFuture<?> pause(Denial denial, boolean fromLambda) {
+        if (!fromLambda) {
+            engine.events.heldBack(denial.block());
+        }
+        if (host != null) {
+            if (host.wrote()) {
+                throw new PartlySentException(denial.block());
+            }
+            host.report(denial, null);
+            return null;
+        }
+        if (!mayWait && !denial.refused()) {
+            return null;
+        }
+        long wait = Math.max(0, denial.block().until().toEpochMilli() - engine.clock.millis());
+        long left = engine.maxWait - waited;
+        boolean again = mayWait
+                && denial.block().kind() == Kind.WAIT
+                && (wait <= left || (denial.awaited() != null && left > 0));
+        if (denial.refused()) {
+            again = spendAttempt(denial, wait, again && !call.isOneShot());
+        }
+        return again ? sleep(Math.min(wait, left), denial) : null;
+    }
+
+    private boolean spendAttempt(Denial denial, long wait, boolean retryable) {
+        refusals++;
+        if (!retryable) {
+            engine.retries.gaveUp(denial.block());
+            return false;
+        }
+        retry = retry == null ? engine.retries.newContext() : retry;
+        engine.retries.refused(retry, denial.block(), wait);
+        return refusals < engine.retries.maxAttempts();
+    }
+
+    /** Ends when the time is up, or sooner if the probe reports, a reply frees the budget or an operator releases. */
+    private CompletableFuture<?> sleep(long millis, Denial denial) {
+        long began = System.nanoTime();
+        Scope awaited = denial.awaited();
+        CompletableFuture<Boolean> woken = new CompletableFuture<>();
+        engine.waiters.add(awaited == null ? denial.block().scope() : awaited, woken);
+        if (awaited != null) {
+            // The change may have come between the decision and this registration.
+            var unused = engine.gate.admit(call, Mode.PEEK).toFuture().thenAccept(now -> {
+                if (!(now instanceof Denial still && awaited.equals(still.awaited()))) {
+                    woken.complete(true);
+                }
+            });
+        }
+        if (engine.timer == null) {
+            var unused = woken.completeOnTimeout(false, millis, MILLISECONDS);
+        } else if (!woken.isDone()) {
+            engine.timer.apply(Duration.ofMillis(millis)).whenComplete((done, failure) -> woken.complete(false));
+        }
+        CompletableFuture<?> over = woken.thenAccept(early -> {
+            long spent = early ? Math.min(millis, (System.nanoTime() - began) / 1_000_000) : millis;
+            waited += Math.max(1, spent);
+            engine.events.waited(spent);
+        });
+        var unused = over.whenComplete((done, cancelled) -> woken.cancel(false));
+        return over;
+    }
+}

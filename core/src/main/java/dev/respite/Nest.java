@@ -1,0 +1,142 @@
+package dev.respite;
+
+import dev.respite.Admission.Denial;
+import dev.respite.Admission.Ticket;
+import dev.respite.http.Call;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a guarded lambda, as the guarded clients inside it see it.
+ *
+ * <p>The first request inside takes over the lambda's ticket, so it is not checked or charged twice and cannot wait for
+ * its own probe. Later ones get tickets of their own. None of them waits or retries: they leave their denial here, for
+ * the lambda's own execution to act on, unless a write has already gone through.
+ */
+final class Nest {
+    private static final ThreadLocal<@Nullable Nest> CURRENT = new ThreadLocal<>();
+
+    final Engine engine;
+    final Call call;
+
+    private final @Nullable Nest outer;
+    private final Ticket ticket;
+
+    // Guarded by this, since a request inside may end on another thread.
+    private boolean ticketTaken;
+    private boolean closed;
+    private boolean wrote;
+    private @Nullable Denial denial;
+    private @Nullable Object lastOutcome;
+
+    Nest(Engine engine, Call call, Ticket ticket, @Nullable Nest outer) {
+        this.engine = engine;
+        this.call = call;
+        this.ticket = ticket;
+        this.outer = outer;
+    }
+
+    static @Nullable Nest current() {
+        return CURRENT.get();
+    }
+
+    <T extends @Nullable Object, E extends Exception> T run(Guard.Send<T, E> send) throws E {
+        Nest before = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            return send.send();
+        } finally {
+            CURRENT.set(before);
+        }
+    }
+
+    /** Runs tasks, on the thread that submits them, as if inside the lambda that is running now. */
+    static Executor context() {
+        Nest nest = current();
+        return nest == null
+                ? Runnable::run
+                : task -> nest.run(() -> {
+                    task.run();
+                    return task;
+                });
+    }
+
+    /** The nearest lambda of this guard that is still running. */
+    static @Nullable Nest of(Engine engine, @Nullable Nest innermost) {
+        Nest nest = innermost;
+        while (nest != null && (nest.engine != engine || nest.isClosed())) {
+            nest = nest.outer;
+        }
+        return nest;
+    }
+
+    /** An inner request as the lambda's caller means it: for that account, at that priority and price. */
+    Call adopt(Call inner) {
+        boolean otherAccount = inner.hasNamedAccount() && !inner.account().equals(call.account());
+        if (otherAccount) {
+            return inner;
+        }
+        Call adopted = call.account().isEmpty() ? inner : inner.account(call.account());
+        adopted = call.isBackground() ? adopted.background() : adopted;
+        boolean priced = call.cost().isPresent() && inner.cost().isEmpty() && hasRouteOf(inner);
+        return priced ? adopted.cost(call.cost().getAsInt()) : adopted;
+    }
+
+    /** Whether the ticket was bought for just such a request. */
+    boolean describes(Call inner) {
+        return inner.account().equals(call.account()) && inner.cost().equals(call.cost()) && hasRouteOf(inner);
+    }
+
+    private boolean hasRouteOf(Call inner) {
+        return engine.platform
+                .route(inner)
+                .name()
+                .equals(engine.platform.route(call).name());
+    }
+
+    /** The lambda's ticket, for the first to ask. */
+    synchronized @Nullable Ticket takeTicket() {
+        boolean first = !ticketTaken;
+        ticketTaken = true;
+        return first ? ticket : null;
+    }
+
+    /** Ends the run, and returns the ticket unless a request inside has taken it. */
+    synchronized @Nullable Ticket close() {
+        closed = true;
+        return takeTicket();
+    }
+
+    private synchronized boolean isClosed() {
+        return closed;
+    }
+
+    /** Notes how the latest request inside ended. */
+    synchronized void report(@Nullable Denial denial, @Nullable Object outcome) {
+        this.denial = denial;
+        this.lastOutcome = outcome;
+    }
+
+    /** Tells this lambda, and every one around it, that it must not be repeated. */
+    void markWritten() {
+        for (Nest nest = this; nest != null; nest = nest.outer) {
+            synchronized (nest) {
+                nest.wrote = true;
+            }
+        }
+    }
+
+    synchronized boolean wrote() {
+        return wrote;
+    }
+
+    synchronized @Nullable Denial denial() {
+        return denial;
+    }
+
+    /** Whether a request inside has already been judged by this very result or exception. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized boolean hasJudged(@Nullable Object outcome) {
+        return outcome == lastOutcome;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.respite;
+
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
+import io.github.resilience4j.ratelimiter.internal.AtomicRateLimiter;
+import org.jspecify.annotations.Nullable;
+
+/** Paces a whole app by the {@link RateLimiter} of its name, if there is one, and never parks in it. */
+final class Pacer {
+    private final String app;
+    private volatile @Nullable RateLimiter limiter;
+
+    Pacer(String app, @Nullable RateLimiterRegistry registry) {
+        this.app = app;
+        if (registry != null) {
+            registry.getEventPublisher().onEvent(event -> look(registry));
+            look(registry);
+        }
+    }
+
+    private void look(RateLimiterRegistry registry) {
+        limiter = registry.find(app).orElse(null);
+    }
+
+    boolean isActive() {
+        return limiter != null;
+    }
+
+    /** Milliseconds until a permit is free; 0 if one is. It takes none. */
+    long waitMillis() {
+        RateLimiter current = limiter;
+        if (current == null || current.getMetrics().getAvailablePermissions() > 0) {
+            return 0;
+        }
+        long nanos = current instanceof AtomicRateLimiter atomic
+                ? atomic.getDetailedMetrics().getNanosToWait()
+                : current.getRateLimiterConfig().getLimitRefreshPeriod().toNanos();
+        return nanos / 1_000_000 + 1;
+    }
+
+    /** Takes a permit and returns 0, or returns the wait. The lock keeps callers from reserving a future permit. */
+    synchronized long acquire() {
+        RateLimiter current = limiter;
+        long wait = waitMillis();
+        if (current == null || wait > 0) {
+            return wait;
+        }
+        boolean granted =
+                current instanceof AtomicRateLimiter ? current.reservePermission() == 0 : current.acquirePermission();
+        return granted ? 0 : Math.max(1, waitMillis());
+    }
+}

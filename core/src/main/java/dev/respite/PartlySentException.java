@@ -1,0 +1,23 @@
+package dev.respite;
+
+import dev.respite.limit.Block;
+
+/**
+ * A guarded lambda made a write through a guarded client, and a later request in it was held back. This is no
+ * {@link BlockedException}, because repeating the lambda would repeat the write.
+ */
+public final class PartlySentException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final transient Block block;
+
+    PartlySentException(Block block) {
+        super("An earlier write of this lambda went through, and a later request was held back: " + block);
+        this.block = block;
+    }
+
+    /** What held the later request back. */
+    public Block block() {
+        return block;
+    }
+}

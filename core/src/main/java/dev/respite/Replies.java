@@ -1,0 +1,102 @@
+package dev.respite;
+
+import dev.respite.http.Call;
+import dev.respite.http.ReplayStream;
+import dev.respite.http.Reply;
+import dev.respite.http.ReplyReader;
+import java.net.http.HttpResponse;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the reply in whatever a call returned or threw. */
+final class Replies {
+    static final Replies INSTALLED = new Replies(installed());
+
+    private static final int MAX_CAUSES = 16;
+
+    private final List<ReplyReader> readers;
+
+    private Replies(List<ReplyReader> readers) {
+        this.readers = List.copyOf(readers);
+    }
+
+    private static List<ReplyReader> installed() {
+        List<ReplyReader> readers = new ArrayList<>();
+        Iterator<ReplyReader> services = ServiceLoader.load(ReplyReader.class, Replies.class.getClassLoader())
+                .iterator();
+        try {
+            services.forEachRemaining(readers::add);
+        } catch (ServiceConfigurationError e) {
+            Events.fault("loading a ReplyReader", e);
+        }
+        return readers;
+    }
+
+    /** These readers, after one of the user's. */
+    Replies with(ReplyReader reader) {
+        List<ReplyReader> more = new ArrayList<>(readers);
+        more.add(0, reader);
+        return new Replies(more);
+    }
+
+    @Nullable
+    Reply find(@Nullable Object outcome) {
+        if (outcome instanceof Reply reply) {
+            return reply;
+        }
+        Object next = outcome;
+        for (int depth = 0; next != null && depth < MAX_CAUSES; depth++) {
+            Reply reply = read(next);
+            if (reply != null) {
+                return reply;
+            }
+            next = next instanceof Throwable failure ? failure.getCause() : null;
+        }
+        return null;
+    }
+
+    private @Nullable Reply read(Object outcome) {
+        for (int i = 0; i < readers.size(); i++) {
+            try {
+                Reply reply = readers.get(i).read(outcome);
+                if (reply != null) {
+                    return reply;
+                }
+            } catch (RuntimeException | LinkageError e) {
+                Events.fault("a ReplyReader", e);
+            }
+        }
+        if (outcome instanceof GuardedHttpClient.Answer<?> answer) {
+            return answer.reply();
+        }
+        return outcome instanceof HttpResponse<?> response ? of(response, response.body()) : null;
+    }
+
+    /** A response of the JDK's client, with its body or with as much of it as was copied. */
+    static Reply of(HttpResponse<?> response, @Nullable Object body) {
+        int status = response.statusCode();
+        Map<String, List<String>> headers = response.headers().map();
+        Reply reply;
+        if (body instanceof byte[] bytes) {
+            reply = Reply.ofBytes(status, headers, bytes);
+        } else if (body instanceof ReplayStream stream) {
+            reply = Reply.ofStream(status, headers, stream::peek);
+        } else if (body instanceof Reply.Body copy) {
+            reply = Reply.ofStream(status, headers, copy);
+        } else {
+            reply = Reply.of(status, headers, body instanceof String text ? text : "");
+        }
+        HttpResponse<?> first = response;
+        while (first.previousResponse().isPresent()) {
+            first = first.previousResponse().get();
+            reply = first.statusCode() >= 301 && first.statusCode() <= 303 ? reply.afterRedirect() : reply;
+        }
+        reply = reply.to(Call.of(first.request().method(), first.request().uri()));
+        return response.body() instanceof AutoCloseable open ? reply.closing(open) : reply;
+    }
+}

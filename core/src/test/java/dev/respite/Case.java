@@ -1,0 +1,93 @@
+package dev.respite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.platform.Platform;
+import dev.respite.platform.Platforms;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One line of {@code cases.jsonl}. The replies are rebuilt from documentation and public reports with made-up ids, and
+ * the expectations are model-labelled.
+ */
+public record Case(JsonNode json) {
+    public static List<Case> all() {
+        try (InputStream in = Case.class.getResourceAsStream("/cases.jsonl")) {
+            return new ObjectMapper()
+                            .readerFor(JsonNode.class)
+                            .<JsonNode>readValues(new String(in.readAllBytes(), UTF_8))
+                            .readAll()
+                            .stream()
+                            .map(Case::new)
+                            .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static Call call(String account, String request) {
+        String[] parts = request.split(" ", 2);
+        return Call.of(parts[0], parts[1]).account(account);
+    }
+
+    public Call call() {
+        return call("same", json.get("request").asText());
+    }
+
+    public Platform platform() {
+        return Platforms.named(json.get("platform").asText());
+    }
+
+    public Instant now() {
+        return Instant.parse(json.get("now").asText());
+    }
+
+    public int status() {
+        return json.get("status").asInt();
+    }
+
+    public String body() {
+        return json.get("body").asText();
+    }
+
+    public Map<String, List<String>> headers() {
+        Map<String, List<String>> headers = new LinkedHashMap<>();
+        for (JsonNode header : json.get("headers")) {
+            headers.computeIfAbsent(header.get(0).asText(), name -> new ArrayList<>())
+                    .add(header.get(1).asText());
+        }
+        return headers;
+    }
+
+    public Reply reply() {
+        return Reply.of(status(), headers(), body());
+    }
+
+    public JsonNode expect() {
+        return json.get("expect");
+    }
+
+    List<Call> calls(String expectation) {
+        List<Call> calls = new ArrayList<>();
+        expect().path(expectation)
+                .forEach(
+                        pair -> calls.add(call(pair.get(0).asText(), pair.get(1).asText())));
+        return calls;
+    }
+
+    @Override
+    public String toString() {
+        return json.get("id").asText();
+    }
+}
