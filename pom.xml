@@ -20,6 +20,13 @@
   <modules>
     <module>testkit</module>
     <module>core</module>
+    <module>integrations/okhttp</module>
+    <module>integrations/sdks</module>
+    <module>integrations/redis</module>
+    <module>spring-boot-starter</module>
+    <module>examples</module>
+    <module>examples/spring</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -43,6 +50,26 @@
       <dependency>
         <groupId>dev.respite</groupId>
         <artifactId>respite-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
+        <artifactId>respite-okhttp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
+        <artifactId>respite-sdks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
+        <artifactId>respite-redis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
+        <artifactId>respite-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

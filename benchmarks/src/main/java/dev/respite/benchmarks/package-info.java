@@ -1,0 +1,5 @@
+/** Microbenchmarks and simulated workloads. */
+@NullMarked
+package dev.respite.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

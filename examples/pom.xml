@@ -1,0 +1,60 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.respite</groupId>
+    <artifactId>respite-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>respite-examples</artifactId>
+  <name>Respite examples</name>
+  <description>Runnable programs, and the snippets of the docs.</description>
+
+  <properties>
+    <module.name>dev.respite.examples</module.name>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.respite</groupId>
+      <artifactId>respite-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.respite</groupId>
+      <artifactId>respite-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.respite</groupId>
+      <artifactId>respite-okhttp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.respite</groupId>
+      <artifactId>respite-sdks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.respite</groupId>
+      <artifactId>respite-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.retrofit2</groupId>
+      <artifactId>retrofit</artifactId>
+      <version>3.0.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.openfeign</groupId>
+      <artifactId>feign-core</artifactId>
+      <version>13.17</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.restfb</groupId>
+      <artifactId>restfb</artifactId>
+      <version>2026.1.0</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

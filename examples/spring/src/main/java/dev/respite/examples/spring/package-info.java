@@ -1,0 +1,5 @@
+/** Runnable Spring Boot applications. */
+@NullMarked
+package dev.respite.examples.spring;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Guards OkHttp and Retrofit. */
+@NullMarked
+package dev.respite.okhttp;
+
+import org.jspecify.annotations.NullMarked;
