@@ -1,0 +1,34 @@
+package dev.respite.benchmarks.workloads;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs every workload at every size and prints the tables. Given a path, it also draws the largest size there as SVG. */
+public final class Workloads {
+    private static final int LARGEST = 10_000;
+    private static final List<Integer> SIZES = List.of(10, 100, 1_000, LARGEST);
+    private static final int SEEDS = 3;
+
+    private Workloads() {}
+
+    public static void main(String[] args) throws IOException {
+        if (args.length > 1) {
+            System.err.println("Usage: Workloads [chart.svg]");
+            System.exit(2);
+        }
+        List<Comparison> results = new ArrayList<>();
+        for (Workload workload : Workload.values()) {
+            System.err.println("Simulating " + workload.title);
+            SIZES.forEach(accounts -> results.add(Comparison.run(workload, accounts, SEEDS)));
+        }
+        System.out.print(Tables.markdown(results));
+        if (args.length == 1) {
+            List<Comparison> largest =
+                    results.stream().filter(row -> row.accounts() == LARGEST).toList();
+            Files.writeString(Path.of(args[0]), Chart.svg(largest));
+        }
+    }
+}
