@@ -33,6 +33,7 @@ final class Execution {
     private Retry.@Nullable AsyncContext<Object> retry;
     private int refusals;
     private long waited;
+    private boolean bodySpent;
 
     Execution(Engine engine, Call call, boolean mayWait) {
         this.engine = engine;
@@ -75,6 +76,9 @@ final class Execution {
     }
 
     Nest open(Ticket ticket) {
+        if (enclosing != null && !call.isRead()) {
+            enclosing.countWrites(1);
+        }
         return new Nest(engine, call, ticket, enclosing);
     }
 
@@ -84,6 +88,8 @@ final class Execution {
         Ticket ticket = nest.close();
         boolean ownRequest = ticket != null;
         Denial denial = ownRequest ? null : nest.denial();
+        // A lambda that left its requests to a guarded client has had its writes counted by that client.
+        boolean mayHaveWritten = false;
         Reply reply = ownRequest || !nest.hasJudged(outcome) ? engine.replies.find(outcome) : null;
         if (ownRequest || (denial == null && reply != null && reply.status() >= 400)) {
             Lesson lesson =
@@ -94,12 +100,19 @@ final class Execution {
             if (lesson.refusal() != null) {
                 engine.events.refused(lesson.refusal());
                 denial = new Denial(lesson.refusal(), true, null);
-            } else if (enclosing != null && ownRequest && mayHaveWritten(reply, lesson)) {
-                enclosing.markWritten();
+            } else {
+                mayHaveWritten = ownRequest && !isTurnedDown(reply, lesson);
             }
         }
+        if (enclosing != null && !call.isRead() && !mayHaveWritten) {
+            enclosing.countWrites(-1);
+        }
+        bodySpent = call.isOneShot() || (!ownRequest && nest.isBodySpent());
+        if (host != null && bodySpent) {
+            host.spendBody();
+        }
         // After a write, a refusal goes to the caller as it came: a Left would invite a duplicate.
-        if (denial != null && (engine.observeOnly || (!ownRequest && nest.wrote()) || (host != null && host.wrote()))) {
+        if (denial != null && (engine.observeOnly || nest.wrote() || (host != null && host.wrote()))) {
             denial = null;
         }
         if (denial != null && reply != null) {
@@ -111,14 +124,13 @@ final class Execution {
         return denial;
     }
 
-    private boolean mayHaveWritten(@Nullable Reply reply, Lesson lesson) {
-        boolean turnedDown = reply != null && reply.status() / 100 == 4 && !lesson.limited() && !reply.isRedirected();
-        return !call.isRead() && !turnedDown;
+    private static boolean isTurnedDown(@Nullable Reply reply, Lesson lesson) {
+        return reply != null && reply.status() / 100 == 4 && !lesson.limited() && !reply.isRedirected();
     }
 
     private void completed(@Nullable Object outcome, boolean failed) {
         if (host != null) {
-            host.report(null, outcome instanceof GuardedHttpClient.Answer<?> answer ? answer.response() : outcome);
+            host.report(null, outcome);
         } else if (failed && outcome instanceof Throwable failure) {
             engine.retries.failed(failure);
         } else {
@@ -153,7 +165,7 @@ final class Execution {
                 && denial.block().kind() == Kind.WAIT
                 && (wait <= left || (denial.awaited() != null && left > 0));
         if (denial.refused()) {
-            again = spendAttempt(denial, wait, again && !call.isOneShot());
+            again = spendAttempt(denial, wait, again && !bodySpent);
         }
         return again ? sleep(Math.min(wait, left), denial) : null;
     }

@@ -1,7 +1,6 @@
 package dev.respite;
 
 import dev.respite.http.Call;
-import dev.respite.http.Reply;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
@@ -10,25 +9,24 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
+import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.PushPromiseHandler;
 import java.net.http.WebSocket;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
-/** The JDK's client behind a guard. It works with any body handler, since it copies what the rules need on the way. */
+/** The JDK's client behind a guard. It works with any body handler, since it holds back what the rules need. */
 final class GuardedHttpClient extends HttpClient {
     private final Guard guard;
     private final HttpClient client;
     private final BiFunction<HttpRequest, Call, Call> describe;
-
-    /** A response, and the reply that the guard reads in its place. */
-    record Answer<T>(HttpResponse<T> response, Reply reply) {}
 
     GuardedHttpClient(Guard guard, HttpClient client, BiFunction<HttpRequest, Call, Call> describe) {
         this.guard = guard;
@@ -40,16 +38,22 @@ final class GuardedHttpClient extends HttpClient {
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler)
             throws IOException, InterruptedException {
         Call call = callOf(request);
+        BodyHandler<?> holding = holding(handler, call);
+        CompletableFuture<HttpResponse<T>> delivered;
         try {
-            return guard.execute(call, () -> {
-                        PeekingHandler<T> peeking = new PeekingHandler<>(handler, guard, call);
-                        return peeking.answer(client.send(request, peeking));
-                    })
-                    .response();
+            delivered = HeldResponse.deliver(guard.execute(call, () -> client.send(request, holding)), handler);
         } catch (IOException | InterruptedException | RuntimeException e) {
             throw e;
         } catch (Exception e) {
             throw new AssertionError("HttpClient.send declares no other exception", e);
+        }
+        try {
+            return delivered.get();
+        } catch (InterruptedException e) {
+            delivered.cancel(true);
+            throw e;
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
         }
     }
 
@@ -62,14 +66,28 @@ final class GuardedHttpClient extends HttpClient {
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(
             HttpRequest request, BodyHandler<T> handler, @Nullable PushPromiseHandler<T> pushes) {
         Call call = callOf(request);
-        CompletableFuture<Answer<T>> answer = guard.executeAsync(call, () -> {
-            PeekingHandler<T> peeking = new PeekingHandler<>(handler, guard, call);
-            // The JDK's futures pass a cancel on to the exchange.
-            return client.sendAsync(request, peeking, pushes).thenApply(peeking::answer);
+        @SuppressWarnings("unchecked") // Only deliver looks at the body, and it knows which kind it is.
+        BodyHandler<T> holding = (BodyHandler<T>) holding(handler, call);
+        CompletableFuture<HttpResponse<T>> sent =
+                guard.executeAsync(call, () -> client.sendAsync(request, holding, pushes));
+        CompletableFuture<HttpResponse<T>> result =
+                sent.thenCompose(response -> HeldResponse.deliver(response, handler));
+        var unused = result.whenComplete((done, failure) -> {
+            // The caller may have cancelled or timed out, before the response came or during its body.
+            if (failure != null && !sent.cancel(true)) {
+                var ignored = sent.thenAccept(HeldResponse::drop);
+            }
         });
-        CompletableFuture<HttpResponse<T>> response = answer.thenApply(Answer::response);
-        var unused = response.whenComplete((done, cancelled) -> answer.cancel(true));
-        return response;
+        return result;
+    }
+
+    /** The user's handler, unless the rules need the start of the body first. */
+    @SuppressWarnings("unchecked") // Nothing but deliver takes the body out again.
+    private BodyHandler<Object> holding(BodyHandler<?> handler, Call call) {
+        return info -> {
+            int limit = guard.platform().bodyLimit(call, info.statusCode());
+            return limit == 0 ? (BodySubscriber<Object>) handler.apply(info) : new HeldBody(limit);
+        };
     }
 
     private Call callOf(HttpRequest request) {

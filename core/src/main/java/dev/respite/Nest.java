@@ -25,7 +25,8 @@ final class Nest {
     // Guarded by this, since a request inside may end on another thread.
     private boolean ticketTaken;
     private boolean closed;
-    private boolean wrote;
+    private int writes;
+    private boolean bodySpent;
     private @Nullable Denial denial;
     private @Nullable Object lastOutcome;
 
@@ -117,17 +118,29 @@ final class Nest {
         this.lastOutcome = outcome;
     }
 
-    /** Tells this lambda, and every one around it, that it must not be repeated. */
-    void markWritten() {
+    /**
+     * Tells this lambda, and every one around it, of a write inside: 1 as it starts, since it may still be in flight
+     * when a later request is turned away, and -1 if the platform turns it down.
+     */
+    void countWrites(int change) {
         for (Nest nest = this; nest != null; nest = nest.outer) {
             synchronized (nest) {
-                nest.wrote = true;
+                nest.writes += change;
             }
         }
     }
 
     synchronized boolean wrote() {
-        return wrote;
+        return writes > 0;
+    }
+
+    /** Notes that a request inside has used up a body that cannot be sent again. */
+    synchronized void spendBody() {
+        bodySpent = true;
+    }
+
+    synchronized boolean isBodySpent() {
+        return bodySpent;
     }
 
     synchronized @Nullable Denial denial() {
@@ -137,6 +150,6 @@ final class Nest {
     /** Whether a request inside has already been judged by this very result or exception. */
     @SuppressWarnings("ReferenceEquality")
     synchronized boolean hasJudged(@Nullable Object outcome) {
-        return outcome == lastOutcome;
+        return (outcome instanceof HeldResponse<?> held ? held.original() : outcome) == lastOutcome;
     }
 }

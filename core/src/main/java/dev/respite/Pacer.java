@@ -13,13 +13,18 @@ final class Pacer {
     Pacer(String app, @Nullable RateLimiterRegistry registry) {
         this.app = app;
         if (registry != null) {
-            registry.getEventPublisher().onEvent(event -> look(registry));
-            look(registry);
+            registry.getEventPublisher()
+                    .onEntryAdded(event -> use(event.getAddedEntry(), true))
+                    .onEntryReplaced(event -> use(event.getNewEntry(), true))
+                    .onEntryRemoved(event -> use(event.getRemovedEntry(), false));
+            registry.find(app).ifPresent(found -> use(found, true));
         }
     }
 
-    private void look(RateLimiterRegistry registry) {
-        limiter = registry.find(app).orElse(null);
+    private void use(RateLimiter changed, boolean registered) {
+        if (changed.getName().equals(app)) {
+            limiter = registered ? changed : null;
+        }
     }
 
     boolean isActive() {

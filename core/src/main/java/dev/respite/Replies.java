@@ -71,14 +71,11 @@ final class Replies {
                 Events.fault("a ReplyReader", e);
             }
         }
-        if (outcome instanceof GuardedHttpClient.Answer<?> answer) {
-            return answer.reply();
-        }
-        return outcome instanceof HttpResponse<?> response ? of(response, response.body()) : null;
+        return outcome instanceof HttpResponse<?> response ? of(response) : null;
     }
 
-    /** A response of the JDK's client, with its body or with as much of it as was copied. */
-    static Reply of(HttpResponse<?> response, @Nullable Object body) {
+    private static Reply of(HttpResponse<?> response) {
+        Object body = response.body();
         int status = response.statusCode();
         Map<String, List<String>> headers = response.headers().map();
         Reply reply;
@@ -86,8 +83,8 @@ final class Replies {
             reply = Reply.ofBytes(status, headers, bytes);
         } else if (body instanceof ReplayStream stream) {
             reply = Reply.ofStream(status, headers, stream::peek);
-        } else if (body instanceof Reply.Body copy) {
-            reply = Reply.ofStream(status, headers, copy);
+        } else if (body instanceof HeldBody held) {
+            reply = Reply.ofStream(status, headers, held);
         } else {
             reply = Reply.of(status, headers, body instanceof String text ? text : "");
         }
@@ -97,6 +94,6 @@ final class Replies {
             reply = first.statusCode() >= 301 && first.statusCode() <= 303 ? reply.afterRedirect() : reply;
         }
         reply = reply.to(Call.of(first.request().method(), first.request().uri()));
-        return response.body() instanceof AutoCloseable open ? reply.closing(open) : reply;
+        return body instanceof AutoCloseable open ? reply.closing(open) : reply;
     }
 }

@@ -74,7 +74,7 @@ final class Holds {
         return next;
     }
 
-    private boolean change(Scope scope, long now, Function<@Nullable Hold, @Nullable Hold> edit) {
+    boolean change(Scope scope, long now, Function<@Nullable Hold, @Nullable Hold> edit) {
         while (true) {
             Hold before = byScope.get(scope);
             Hold after = edit.apply(before);

@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,11 @@ public final class MemoryLedger implements Ledger {
     @Override
     public void merge(Hold hold, long now) {
         holds.merge(hold, now);
+    }
+
+    /** For a shared store: atomically sets a scope's hold to what a function, which may run twice, makes of it. */
+    public void change(Scope scope, long now, Function<@Nullable Hold, @Nullable Hold> edit) {
+        holds.change(scope, now, edit);
     }
 
     @Override

@@ -30,7 +30,6 @@ final class UsageCounter extends Counter {
     private int callsAPoint = FEWEST_CALLS_A_POINT;
 
     private long readAt;
-    private long readingSentAt;
     private long lastTake;
     private long expiresAt;
 
@@ -49,7 +48,7 @@ final class UsageCounter extends Counter {
             next = Math.max(lastTake, readAt) + longestGap;
         } else if (percent >= SLOW_FROM) {
             double gap = longestGap / Math.pow(3, Math.max(0, SLOWEST_FROM - percent));
-            next = Math.max(lastTake, readingSentAt) + (long) (gap * FEWEST_CALLS_A_POINT / scale);
+            next = Math.max(lastTake, readAt) + (long) (gap * FEWEST_CALLS_A_POINT / scale);
         }
         if (now < next) {
             return flying > 0 && !paused ? AWAITS_REPLY : next;
@@ -92,7 +91,6 @@ final class UsageCounter extends Counter {
             run = Math.min(run + 1, 1 << 20);
             readAt = read == percent && receipt.sentAt() >= readAt ? now : readAt;
         }
-        readingSentAt = Math.max(readingSentAt, receipt.sentAt());
         boolean worthKeeping =
                 percent >= WORTH_KEEPING || receipt.charge().counter().isAppWide();
         expiresAt = worthKeeping ? now + period : now;

@@ -22,7 +22,7 @@ final class Address {
 
     Address(Call call, Predicate<String> ignoredPrefix) {
         URI uri = call.uri();
-        int port = uri.getPort();
+        int port = port(uri);
         method = call.method();
         read = call.isRead();
         host = host(uri) + (port == -1 || port == 80 || port == 443 ? "" : ":" + port);
@@ -42,6 +42,13 @@ final class Address {
             host = uri.getRawAuthority().replaceAll("^.*@|:\\d*$", "");
         }
         return host == null ? "" : host.toLowerCase(Locale.ROOT);
+    }
+
+    static int port(URI uri) {
+        String authority = uri.getHost() == null ? uri.getRawAuthority() : null;
+        return authority != null && authority.matches(".*:\\d{1,5}")
+                ? Integer.parseInt(authority.substring(authority.lastIndexOf(':') + 1))
+                : uri.getPort();
     }
 
     /** The segment at an index, or an empty string. */

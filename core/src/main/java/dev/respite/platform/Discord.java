@@ -16,6 +16,7 @@ import java.io.InputStream;
 final class Discord {
     private static final Field CODE = Field.json("code");
     private static final Field RETRY_AFTER = Field.json("retry_after");
+    private static final Field REMAINING = Field.header("x-ratelimit-remaining");
     private static final Field RESET_AFTER = Field.header("x-ratelimit-reset-after");
     private static final Signal GLOBAL = Field.json("global")
             .is("true")
@@ -71,11 +72,8 @@ final class Discord {
                             .until(RETRY_AFTER.in(SECONDS)))
             .window(
                     WAIT,
-                    Budget.reported(
-                            "bucket",
-                            Field.header("x-ratelimit-limit"),
-                            Field.header("x-ratelimit-remaining"),
-                            RESET_AFTER.in(SECONDS)))
+                    Budget.reported("bucket", Field.header("x-ratelimit-limit"), REMAINING, RESET_AFTER.in(SECONDS))
+                            .when(REMAINING.isPresent()))
             .build();
 
     private Discord() {}

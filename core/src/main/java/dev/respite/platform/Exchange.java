@@ -61,6 +61,10 @@ final class Exchange {
         return retryAfter;
     }
 
+    void ignoreRetryAfter() {
+        retryAfter = Times.NONE;
+    }
+
     boolean isCached() {
         String age = header("age");
         return age != null && Times.number(age) > 0;

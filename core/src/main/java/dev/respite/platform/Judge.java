@@ -1,5 +1,6 @@
 package dev.respite.platform;
 
+import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.http.Times;
 import dev.respite.platform.Rule.Trait;
@@ -22,7 +23,13 @@ final class Judge {
         for (Reply item : x.platform.items(x)) {
             judge.apply(new Exchange(x.platform, x.call, item, x.now));
         }
-        return new Verdict(refused && !x.reply.isRedirected(), judge.limits, x);
+        return new Verdict(refused && !wasRedirected(x), judge.limits, x);
+    }
+
+    /** A client that does not report its redirects still shows one if it answers a write with the reply to a GET. */
+    private static boolean wasRedirected(Exchange x) {
+        return x.reply.isRedirected()
+                || (!x.call.isRead() && x.reply.call().filter(Call::isRead).isPresent());
     }
 
     private boolean apply(Exchange x) {
@@ -35,6 +42,9 @@ final class Judge {
             }
             if (rule.has(Trait.LOOK_ALIKE)) {
                 return false;
+            }
+            if (rule.has(Trait.OWN_TIME)) {
+                x.ignoreRetryAfter();
             }
             if (rule.finder != null) {
                 for (Rule.Found found : rule.finder.apply(x)) {

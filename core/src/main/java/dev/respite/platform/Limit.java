@@ -47,7 +47,7 @@ public final class Limit {
 
     /** Weighs the rule's own time, if it found one, against {@code Retry-After}. */
     static Limit of(Rule rule, Scope scope, long own, Exchange x) {
-        long retryAfter = rule.has(Trait.OWN_TIME) ? Times.NONE : x.retryAfter();
+        long retryAfter = x.retryAfter();
         long floor = 0;
         if (rule.kind == Kind.STOP) {
             floor = own == Times.NONE && rule.has(Trait.CAP) ? x.now + rule.firstGuess : own;

@@ -151,7 +151,7 @@ public final class PlatformBuilder {
         }
 
         boolean matches(URI uri) {
-            return (port == -1 || port == uri.getPort())
+            return (port == -1 || port == Address.port(uri))
                     && (uri.getRawPath() + '/').startsWith(path)
                     && name.matcher(Address.host(uri)).matches();
         }

@@ -1,0 +1,100 @@
+package dev.respite;
+
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
+
+/** A response whose {@link HeldBody} has been handed to the user's handler. */
+final class HeldResponse<T extends @Nullable Object> implements HttpResponse<T> {
+    private final HttpResponse<?> original;
+    private final T body;
+
+    private HeldResponse(HttpResponse<?> original, T body) {
+        this.original = original;
+        this.body = body;
+    }
+
+    /** The response as the user's handler makes it. Cancelling the future drops the rest of the body. */
+    @SuppressWarnings("unchecked") // A body that was not held came from this very handler.
+    static <T extends @Nullable Object> CompletableFuture<HttpResponse<T>> deliver(
+            HttpResponse<?> response, BodyHandler<T> handler) {
+        if (!(response.body() instanceof HeldBody held)) {
+            return CompletableFuture.completedFuture((HttpResponse<T>) response);
+        }
+        CompletableFuture<HttpResponse<T>> delivered = CompletableFuture.completedFuture(
+                        new Info(response.statusCode(), response.headers(), response.version()))
+                .thenCompose(info -> held.handTo(handler.apply(info)))
+                .thenApply(value -> new HeldResponse<>(response, value));
+        var unused = delivered.whenComplete((done, failure) -> {
+            if (failure != null) {
+                held.close();
+            }
+        });
+        return delivered;
+    }
+
+    static void drop(HttpResponse<?> response) {
+        if (response.body() instanceof HeldBody held) {
+            held.close();
+        }
+    }
+
+    private record Info(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
+
+    /** The response that the guard has read. */
+    HttpResponse<?> original() {
+        return original;
+    }
+
+    @Override
+    public T body() {
+        return body;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // An earlier response never has a body.
+    public Optional<HttpResponse<T>> previousResponse() {
+        return original.previousResponse().map(previous -> (HttpResponse<T>) previous);
+    }
+
+    @Override
+    public int statusCode() {
+        return original.statusCode();
+    }
+
+    @Override
+    public HttpRequest request() {
+        return original.request();
+    }
+
+    @Override
+    public HttpHeaders headers() {
+        return original.headers();
+    }
+
+    @Override
+    public Optional<SSLSession> sslSession() {
+        return original.sslSession();
+    }
+
+    @Override
+    public URI uri() {
+        return original.uri();
+    }
+
+    @Override
+    public HttpClient.Version version() {
+        return original.version();
+    }
+
+    @Override
+    public String toString() {
+        return original.toString();
+    }
+}
