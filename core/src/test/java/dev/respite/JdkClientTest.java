@@ -1,0 +1,216 @@
+package dev.respite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.respite.http.Call;
+import dev.respite.platform.Platforms;
+import dev.respite.platform.Scope;
+import dev.respite.testkit.Answer;
+import dev.respite.testkit.LoopbackServer;
+import dev.respite.testkit.Response;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutionException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(60)
+class JdkClientTest extends Scenario {
+    private static final HttpClient BARE =
+            HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NORMAL).build();
+
+    private final Guard guard = guard(Platforms.META).build();
+    private final HttpClient http = guard.wrap(BARE);
+    private final Deque<Answer> answers = new ConcurrentLinkedDeque<>();
+    private final LoopbackServer server =
+            LoopbackServer.start(clock, request -> answers.isEmpty() ? Response.of(200, "{}") : answers.remove());
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    private HttpRequest.Builder post() {
+        return HttpRequest.newBuilder(server.uri("/v21.0/1001/feed")).POST(BodyPublishers.ofString("hello"));
+    }
+
+    private <T> HttpResponse<T> send(boolean async, HttpRequest.Builder request, HttpResponse.BodyHandler<T> handler)
+            throws Exception {
+        try {
+            return async ? http.sendAsync(request.build(), handler).get() : http.send(request.build(), handler);
+        } catch (ExecutionException e) {
+            throw (Exception) e.getCause();
+        }
+    }
+
+    private static Response error(int code) {
+        return Response.of(400, "{\"error\":{\"code\":" + code + "}}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRefusalIsRetriedAndAStopIsThrownWhateverTheBodyHandler(boolean async) throws Exception {
+        answers.addAll(List.of(error(130429), Response.of(200, "done"), error(4)));
+
+        assertThat(send(async, post(), BodyHandlers.ofLines()).body()).containsExactly("done");
+        assertThatThrownBy(() -> send(async, post(), BodyHandlers.discarding())).isInstanceOf(BlockedException.class);
+        assertThatThrownBy(() -> send(async, post(), BodyHandlers.ofString())).isInstanceOf(BlockedException.class);
+        assertThat(server.requests()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aPostThatMayHaveGoneThroughIsSentOnce(boolean async) throws Exception {
+        send(async, post(), BodyHandlers.ofString());
+        answers.add(Answer.drop());
+        assertThatThrownBy(() -> send(async, post(), BodyHandlers.ofString())).isInstanceOf(IOException.class);
+        assertThat(server.requests("POST")).isEqualTo(2);
+
+        answers.add(Response.of(400, "{\"error\":{\"code\":4,\"error_subcode\":2207051}}"));
+        assertThat(send(async, post(), BodyHandlers.ofString()).body()).contains("2207051");
+        assertThat(server.requests("POST")).isEqualTo(3);
+
+        answers.addAll(List.of(
+                Response.of(303, "").withHeader("Location", "/result"),
+                Response.of(429, "").withHeader("Retry-After", "1")));
+        assertThat(send(async, post().header("Authorization", "Bearer other"), BodyHandlers.ofString())
+                        .statusCode())
+                .isEqualTo(429);
+        assertThat(server.requests("POST")).isEqualTo(4);
+        assertThat(guard.blocks()).hasSize(2);
+    }
+
+    @Test
+    void aLimitAfterA307IsStillARefusal() throws Exception {
+        answers.addAll(List.of(Response.of(307, "").withHeader("Location", "/moved"), error(130429)));
+
+        assertThat(send(false, post(), BodyHandlers.ofString()).statusCode()).isEqualTo(200);
+    }
+
+    @Test
+    void aStreamedRequestBodyIsNotSentTwice() {
+        answers.add(error(130429));
+        InputStream once = new ByteArrayInputStream(new byte[10]);
+
+        assertThatThrownBy(() ->
+                        send(false, post().POST(BodyPublishers.ofInputStream(() -> once)), BodyHandlers.ofString()))
+                .isInstanceOf(BlockedException.class);
+        assertThat(server.requests()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"200, 0", "200, 10", "200, 65536", "200, 3000000", "500, 0", "500, 3000000"})
+    void bodiesArriveWhole(int status, int size, @TempDir Path folder) throws Exception {
+        byte[] body = new byte[size];
+        new Random(size).nextBytes(body);
+        answers.addAll(Collections.nCopies(3, Answer.bytes(status, Map.of(), body)));
+
+        assertThat(send(false, post(), BodyHandlers.ofByteArray()).body()).isEqualTo(body);
+        assertThat(send(true, post(), BodyHandlers.ofInputStream()).body().readAllBytes())
+                .isEqualTo(body);
+        assertThat(Files.readAllBytes(send(true, post(), BodyHandlers.ofFile(folder.resolve("body")))
+                        .body()))
+                .isEqualTo(body);
+    }
+
+    @Test
+    void aRefusalLeavesNothingInTheCallersFile(@TempDir Path folder) throws Exception {
+        answers.addAll(List.of(error(130429), Response.of(200, "done")));
+
+        assertThat(send(false, post(), BodyHandlers.ofFile(folder.resolve("body")))
+                        .body())
+                .hasContent("done");
+    }
+
+    @Test
+    void aBodyThatBreaksOffFailsAsItWouldUnguarded() {
+        answers.add(Answer.raw("HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\n{\"data\":".getBytes(UTF_8)));
+
+        assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString())).isInstanceOf(IOException.class);
+        assertThat(server.requests()).isEqualTo(1);
+    }
+
+    @Test
+    void tenantsAreSeparateByTheirTokensUnlessTheCallerNamesThem() throws Exception {
+        answers.add(error(17));
+        assertThatThrownBy(() -> send(false, post().header("Authorization", "Bearer one"), BodyHandlers.ofString()))
+                .isInstanceOf(BlockedException.class);
+
+        assertThat(send(false, post().header("Authorization", "Bearer two"), BodyHandlers.ofString())
+                        .statusCode())
+                .isEqualTo(200);
+        assertThatThrownBy(() -> send(false, post().uri(server.uri("/me?access_token=one")), BodyHandlers.ofString()))
+                .isInstanceOf(BlockedException.class);
+
+        guard.hold(Scope.account("42"), START.plusSeconds(60));
+        assertThatThrownBy(() -> guard.wrap(BARE, (request, call) -> call.account("42"))
+                        .send(post().build(), BodyHandlers.ofString()))
+                .isInstanceOf(BlockedException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void insideAttemptItTakesOverTheProbeAndSendsOnce(boolean async) throws Exception {
+        Call call = Call.of("POST", post().build().uri()).account("a");
+        clock.set(refuse(guard, call, metaError(4)).until());
+        answers.add(error(130429));
+
+        assertThat(guard.attempt(call, () -> send(async, post(), BodyHandlers.ofString()))
+                        .getLeft()
+                        .scope()
+                        .account())
+                .isEqualTo("a");
+        assertThat(server.requests()).isEqualTo(1);
+
+        advance(1);
+        assertThat(guard.attempt(
+                                call,
+                                () -> send(async, post(), BodyHandlers.ofString())
+                                        .body())
+                        .get())
+                .isEqualTo("{}");
+        assertThat(waits).isEmpty();
+    }
+
+    @Test
+    void itKeepsTheClientsSettings() {
+        assertThat(http.followRedirects()).isEqualTo(HttpClient.Redirect.NORMAL);
+        assertThat(List.of(
+                        http.version(),
+                        http.sslContext(),
+                        http.executor(),
+                        http.proxy(),
+                        http.connectTimeout(),
+                        http.cookieHandler(),
+                        http.authenticator()))
+                .isEqualTo(List.of(
+                        BARE.version(),
+                        BARE.sslContext(),
+                        BARE.executor(),
+                        BARE.proxy(),
+                        BARE.connectTimeout(),
+                        BARE.cookieHandler(),
+                        BARE.authenticator()));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.respite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.respite.http.Call;
+import dev.respite.limit.Block;
+import dev.respite.platform.Platforms;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class MemoryTest {
+    private static final int ACCOUNTS = 1_000_000;
+    private static final int BLOCKED = 200_000;
+
+    @Test
+    @Timeout(300)
+    void aMillionAccountsPassThroughA256MbHeapAndTheMemoryReturns() throws Exception {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Process child = new ProcessBuilder(
+                        java,
+                        "-Xmx256m",
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Child.class.getName())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        String output = new String(child.getInputStream().readAllBytes(), UTF_8).strip();
+
+        assertThat(child.waitFor()).as(output).isZero();
+        long[] figures = Stream.of(output.split(" ")).mapToLong(Long::parseLong).toArray();
+        assertThat(figures[0]).as("bytes left by a million healthy accounts").isLessThan(1_000_000);
+        assertThat(figures[1]).as("blocks still live").isEqualTo(BLOCKED);
+        assertThat(figures[2] / BLOCKED).as("bytes a live block").isLessThanOrEqualTo(250);
+        assertThat(figures[3])
+                .as("bytes left once all have ended, which is the emptied table")
+                .isLessThan(6_000_000);
+    }
+
+    static final class Child extends Scenario {
+        public static void main(String[] arguments) throws InterruptedException {
+            new Child().run();
+        }
+
+        private void run() throws InterruptedException {
+            CountDownLatch ended = new CountDownLatch(ACCOUNTS);
+            Guard guard = guard(Platforms.X)
+                    .listener(new GuardListener() {
+                        @Override
+                        public void onBlockEnded(Block block) {
+                            ended.countDown();
+                        }
+                    })
+                    .build();
+            goes(guard, TWEET);
+            long empty = heap();
+            for (int i = 0; i < ACCOUNTS; i++) {
+                goes(guard, TWEET.account(id(i)));
+            }
+            long healthy = heap() - empty;
+            long live = 0;
+            for (int i = 0; i < ACCOUNTS; i++) {
+                if (i == BLOCKED) {
+                    live = heap() - empty;
+                }
+                if (i > 0 && i % BLOCKED == 0) {
+                    advance(900);
+                }
+                refuse(guard, Call.of("POST", TWEET.uri()).account(id(i)), retryAfter(900));
+            }
+            long held = IntStream.range(0, ACCOUNTS)
+                    .filter(i -> guard.check(TWEET.account(id(i))).isPresent())
+                    .count();
+            advance(900);
+            ended.await();
+            System.out.println(healthy + " " + held + " " + live + " " + (heap() - empty) + " "
+                    + guard.blocks().size());
+        }
+
+        /** As long as X's ids. */
+        private static String id(int number) {
+            return Long.toString(1_700_000_000_000_000_000L + number);
+        }
+
+        private static long heap() {
+            System.gc();
+            return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        }
+    }
+}

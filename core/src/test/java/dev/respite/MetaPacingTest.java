@@ -1,0 +1,132 @@
+package dev.respite;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.respite.http.Call;
+import dev.respite.limit.Allowance;
+import dev.respite.platform.Platforms;
+import dev.respite.testkit.SimulatedMeta;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MetaPacingTest extends Scenario {
+    private static final Call ADS =
+            Call.of("GET", "https://graph.facebook.com/v21.0/act_7/ads").account("a");
+    private static final Call INSIGHTS =
+            Call.of("GET", "https://graph.facebook.com/v21.0/act_7/insights").account("a");
+
+    private final Guard guard = guard(Platforms.META).maxWait(Duration.ZERO).build();
+
+    private void read(Call call, String header) {
+        assertThat(guard.attempt(call, () -> reply(200, "{}", header.replace('\'', '"')))
+                        .isRight())
+                .isTrue();
+    }
+
+    private void appUsage(int percent) {
+        read(FEED, "X-App-Usage: {'call_count':3,'total_time':" + percent + "}");
+    }
+
+    private Duration gap(Call call) {
+        return guard.check(call).map(this::waitOf).orElse(Duration.ZERO);
+    }
+
+    @Test
+    void callsSlowAsUsageNears100AndSpeedUpAsItFalls() {
+        List<Long> gaps = new ArrayList<>();
+        for (int percent : new int[] {89, 90, 92, 94, 100, 93, 60}) {
+            appUsage(percent);
+            gaps.add(gap(FEED.account("b")).toSeconds());
+            assertThat(guard.budgets(FEED)).extracting(Allowance::used).containsExactly((long) percent);
+            clock.advance(gap(FEED));
+        }
+
+        assertThat(gaps).containsExactly(0L, 3L, 33L, 300L, 300L, 100L, 0L);
+    }
+
+    @Test
+    void backgroundCallsPauseAt75AndStillGetAFreshReading() {
+        appUsage(74);
+        assertThat(gap(FEED.background())).isZero();
+
+        appUsage(75);
+        assertThat(gap(FEED)).isZero();
+        assertThat(gap(FEED.background())).hasMinutes(5);
+
+        advance(300);
+        read(FEED.background(), "X-App-Usage: {'call_count':40}");
+        assertThat(gap(FEED.background())).isZero();
+    }
+
+    @Test
+    void aReadingThatRepliesNoLongerCarryAgesOut() {
+        appUsage(99);
+        advance(300);
+
+        assertThat(countAdmitted(guard, FEED, 5)).isEqualTo(5);
+    }
+
+    @Test
+    void aLateReplyWithALowerReadingChangesNothing() {
+        var late = inFlight(guard, FEED);
+        advance(1);
+        appUsage(95);
+
+        late.complete(reply(200, "{}", "X-App-Usage: {\"call_count\":10}"));
+
+        assertThat(gap(FEED)).hasMinutes(5);
+    }
+
+    @Test
+    void eachHeaderSlowsOnlyWhatItMeasures() {
+        Call otherAds =
+                Call.of("GET", "https://graph.facebook.com/v21.0/act_8/ads").account("a");
+        Call otherInsights = Call.of("GET", "https://graph.facebook.com/v21.0/act_8/insights")
+                .account("b");
+
+        appUsage(99);
+        assertThat(gap(ADS)).isZero();
+
+        read(
+                INSIGHTS,
+                "X-Business-Use-Case-Usage: {'7':[{'type':'ads_management','call_count':1},{'type':'ads_insights','total_time':97}]}");
+        assertThat(gap(INSIGHTS)).isPositive();
+        assertThat(List.of(gap(ADS), gap(otherInsights))).containsOnly(Duration.ZERO);
+
+        read(ADS, "X-Ad-Account-Usage: {'acc_id_util_pct':96.5,'reset_time_duration':200}");
+        assertThat(gap(ADS)).hasSeconds(25);
+        assertThat(gap(otherAds)).isZero();
+
+        read(otherInsights, "X-FB-Ads-Insights-Throttle: {'app_id_util_pct':98,'acc_id_util_pct':1}");
+        assertThat(gap(otherInsights.account("c"))).isPositive();
+        assertThat(gap(otherAds)).isZero();
+    }
+
+    @Test
+    void aHealthyPageLeavesNothingBehind() {
+        read(FEED, "X-Business-Use-Case-Usage: {'1001':[{'type':'pages','call_count':20}]}");
+
+        assertThat(guard.budgets()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {200, 1_000, 20_000})
+    void aCallerWhoNeverLetsUpIsNeverBlockedAndGetsMostOfTheQuota(int limit) {
+        SimulatedMeta meta = new SimulatedMeta(clock).appLimit(limit, ofHours(1));
+        Call me = Call.of("GET", "https://graph.facebook.com/v21.0/me").account("a");
+
+        while (clock.instant().isBefore(START.plus(ofHours(6)))) {
+            guard.attempt(me, () -> send(meta, me)).peekLeft(block -> clock.set(block.until()));
+            clock.advance(ofMillis(50));
+        }
+
+        assertThat(meta.refused()).isZero();
+        assertThat(meta.accepted()).isGreaterThan(6L * limit * 85 / 100);
+    }
+}
