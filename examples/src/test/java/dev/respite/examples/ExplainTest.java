@@ -51,6 +51,15 @@ class ExplainTest {
     }
 
     @Test
+    void theDocsShowItsRealOutput() throws IOException {
+        String page = Files.readString(Run.ROOT.resolve("docs/explain.md"));
+        String saved = page.substring(page.indexOf("HTTP/2 429"), page.indexOf("$ examples/run"));
+        assertThat(page)
+                .contains("reply.txt\n"
+                        + explain(saved, "--request", "POST /2/tweets").out() + "```");
+    }
+
+    @Test
     void withoutTheRequestItNamesNoRoute() {
         assertThat(explain(REPLY).line("Blocked:")).isEqualTo("the whole app, calls like this one (route unknown)");
     }
@@ -67,6 +76,7 @@ class ExplainTest {
                 REPLY.replace(": ", ":\u00a0"),
                 REPLY.replace("2026 17:00", "2026\n\t 17:00"),
                 REPLY.indent(4),
+                REPLY.replace("Retry-After", "\u001b[1mRetry-After\u001b[0m"),
                 "\uFEFF" + REPLY,
                 "\n\n" + REPLY + "\n\n",
                 HEAD + BODY,

@@ -58,11 +58,11 @@ record Explanation(Platform platform, @Nullable Call request, Reply reply, Arriv
                     case WAIT -> "WAIT (a rate limit)";
                     case STOP -> "STOP (a cap, or a block that calling prolongs)";
                 });
-        line("Blocked", who(limit));
+        line("Blocked", limit.blocksScope() ? describe(limit.scope(), limit.holdsCall()) : "this call only");
         line("Until", when(limit));
         Scope wider = limit.wider();
         if (wider != null) {
-            line("Note", "The reply leaves open whether the limit is wider: " + owner(wider));
+            line("Note", "The reply leaves open whether the limit is wider: " + describe(wider, true));
         }
         Instant probe = limit.atFirstSight().until();
         if (probe.isBefore(limit.until())) {
@@ -70,21 +70,13 @@ record Explanation(Platform platform, @Nullable Call request, Reply reply, Arriv
         }
     }
 
-    private String who(Limit limit) {
-        if (!limit.blocksScope()) {
-            return "this call only";
-        }
-        Scope scope = limit.scope();
+    private String describe(Scope scope, boolean holdsCall) {
+        String owner = scope.isAppWide() ? "the whole app" : "this account";
         if (scope.bucket().equals(Scope.EVERYTHING)) {
-            return owner(scope) + ", all calls";
+            return owner + ", all calls";
         }
         // A bucket that holds the assumed call was named after it. Any other was named by the reply.
-        boolean assumed = request == null && limit.holdsCall();
-        return owner(scope) + ", " + (assumed ? "calls like this one (route unknown)" : scope.bucket());
-    }
-
-    private static String owner(Scope scope) {
-        return scope.isAppWide() ? "the whole app" : "this account";
+        return owner + ", " + (request == null && holdsCall ? "calls like this one (route unknown)" : scope.bucket());
     }
 
     private String when(Limit limit) {

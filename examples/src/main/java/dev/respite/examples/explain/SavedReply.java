@@ -24,7 +24,11 @@ final class SavedReply {
 
     private static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
     private static final String GZIP_MAGIC = "\u001f\u008b";
-    private static final String STATUS = "HTTP/\\d(?:\\.\\d)?[ \\t]++([1-9]\\d\\d)(?!\\S)";
+
+    /** In a terminal, curl makes header names bold. */
+    private static final String COLOUR = "\\e\\[[\\d;]*+m";
+
+    private static final String STATUS = "(?:" + COLOUR + ")?HTTP/\\d(?:\\.\\d)?[ \\t]++([1-9]\\d\\d)(?![^\\s\\e])";
     private static final Pattern STATUS_NEXT = Pattern.compile("\\s*+" + STATUS, CASE_INSENSITIVE);
     private static final Pattern STATUS_LATER = Pattern.compile("^" + STATUS, CASE_INSENSITIVE | MULTILINE);
     private static final Pattern LINE = Pattern.compile("([^\\r\\n]*+)(?:\\r{0,2}\\n|\\r|\\z)");
@@ -125,14 +129,16 @@ final class SavedReply {
         return Reply.ofBytes(status, headers, body);
     }
 
-    /** The next line, with tabs and no-break spaces as spaces; empty at the end of the input. */
+    /** The next line, without colours and with tabs and no-break spaces as spaces; empty at the end of the input. */
     private String nextLine() {
         Matcher line = ahead(LINE);
         if (!line.lookingAt()) {
             return "";
         }
         position = line.end();
-        return new String(bytes, line.start(), line.end(1) - line.start(), UTF_8).replaceAll("\\h", " ");
+        return new String(bytes, line.start(), line.end(1) - line.start(), UTF_8)
+                .replaceAll(COLOUR, "")
+                .replaceAll("\\h", " ");
     }
 
     private Matcher ahead(Pattern pattern) {
