@@ -34,6 +34,8 @@ build() {
   log=$(cd "$respite_root" && mvn -B -q -Dquick -Dmaven.test.skip=$skip_tests -pl "$module" -am test-compile \
     dependency:build-classpath -DincludeScope=runtime -Dmdep.outputFile=target/run.classpath </dev/null 2>&1) ||
     fail "$log"
+  # -Dquick left out the linter. Without its list of inputs, the next full build compiles again and so runs it.
+  find "$respite_root" -path '*/target/maven-status/*' -name inputFiles.lst -delete
   echo "$sources" >"$stamp"
 }
 
