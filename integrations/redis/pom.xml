@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>dev.respite.redis</module.name>
+    <lettuce.version>7.9.0.RELEASE</lettuce.version>
   </properties>
 
   <dependencies>
@@ -23,9 +24,42 @@
       <artifactId>respite-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>${lettuce.version}</version>
+    </dependency>
+    <dependency>
       <groupId>dev.respite</groupId>
       <artifactId>respite-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>1.6.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The starter's tests and the benchmarks start their Redis with the same helper. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/respite/redis/RedisServer.class</include>
+                <include>dev/respite/redis/NeedsRedis*.class</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

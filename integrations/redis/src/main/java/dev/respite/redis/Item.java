@@ -1,0 +1,61 @@
+package dev.respite.redis;
+
+import dev.respite.limit.Charge;
+import dev.respite.limit.Charge.Receipt;
+import dev.respite.platform.Reading;
+
+/** What the count script is told about one count: a JSON object, whose values are never a user's text. */
+record Item(Charge charge, String json) {
+    static Item of(Charge charge) {
+        return of(charge, "");
+    }
+
+    /** With further members, each from {@link #member}. */
+    static Item of(Charge charge, String members) {
+        return new Item(
+                charge,
+                "{\"type\":\"" + charge.type() + '"'
+                        + member("cost", charge.cost())
+                        + member("limit", exact(charge.limit()))
+                        + member("period", charge.period())
+                        + member("resetAt", charge.resetAt())
+                        + member("reserve", charge.reservePercent())
+                        + members
+                        + '}');
+    }
+
+    static Item of(Receipt receipt, long now) {
+        return of(
+                receipt.charge(),
+                member("taken", receipt.taken())
+                        + member("sentAt", receipt.sentAt())
+                        + member("outcome", "\"" + receipt.outcome() + '"')
+                        + reading(receipt, now));
+    }
+
+    /** The member for a receipt's reading, or nothing if it has none. */
+    static String reading(Receipt receipt, long now) {
+        Reading reading = receipt.reading();
+        if (reading == null) {
+            return "";
+        }
+        return member(
+                "reading",
+                "{\"resetAt\":" + reading.resetAt()
+                        + member("earliest", receipt.earliestReset(reading, now))
+                        + member("limit", exact(reading.limit()))
+                        + member("remaining", exact(reading.remaining()))
+                        + member("period", reading.period())
+                        + member("sentAt", receipt.sentAt())
+                        + member("cost", receipt.charge().cost())
+                        + '}');
+    }
+
+    static String member(String name, Object value) {
+        return ",\"" + name + "\":" + value;
+    }
+
+    private static long exact(long number) {
+        return Math.min(number, Entry.MAX_NUMBER);
+    }
+}
