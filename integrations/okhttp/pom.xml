@@ -27,5 +27,66 @@
       <artifactId>respite-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Users bring their own: 4 is okhttp and 5 is okhttp-jvm, so Maven would keep ours beside theirs. -->
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+      <version>5.5.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.retrofit2</groupId>
+      <artifactId>retrofit</artifactId>
+      <version>3.0.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.squareup.okhttp3</groupId>
+          <artifactId>okhttp</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>1.6.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The same classes and tests once more, on the OkHttp that Retrofit brings. -->
+          <execution>
+            <id>okhttp-4</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>okhttp-4</reportNameSuffix>
+              <systemPropertyVariables>
+                <okhttp.major>4</okhttp.major>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>com.squareup.okhttp3:okhttp-jvm</exclude>
+                <exclude>com.squareup.okio:okio-jvm</exclude>
+                <exclude>org.jetbrains.kotlin:kotlin-stdlib</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>com.squareup.okhttp3</groupId>
+                  <artifactId>okhttp</artifactId>
+                  <version>4.12.0</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,76 @@
+package dev.respite.okhttp;
+
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Map;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
+import okio.Buffer;
+import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
+
+/** Turns OkHttp's responses into replies. Apart from the reader, which must load where there is no OkHttp. */
+final class Responses {
+    private Responses() {}
+
+    static Reply answering(Response response, @Nullable ResponseBody body) {
+        Response first = response;
+        for (Response prior = response; prior != null; prior = prior.priorResponse()) {
+            first = prior;
+        }
+        return replyOf(response, body).to(callOf(first.request()));
+    }
+
+    static Call callOf(Request request) {
+        return Call.of(request.method(), uriOf(request.url()));
+    }
+
+    /** {@link HttpUrl#uri()} encodes the whole URL again, which only one with a character such as {@code |} needs. */
+    private static URI uriOf(HttpUrl url) {
+        try {
+            return new URI(url.toString());
+        } catch (URISyntaxException e) {
+            return url.uri();
+        }
+    }
+
+    static Reply replyOf(Response response, @Nullable ResponseBody body) {
+        // The counts in a response from OkHttp's cache are out of date.
+        boolean cached = response.cacheResponse() != null && response.networkResponse() == null;
+        Map<String, List<String>> headers =
+                cached ? Map.of() : response.headers().toMultimap();
+        Reply reply = body == null
+                ? Reply.of(response.code(), headers, null)
+                : Reply.ofStream(response.code(), headers, () -> peek(body.source()))
+                        .closing(() -> release(body.source()));
+        for (Response prior = response.priorResponse(); prior != null; prior = prior.priorResponse()) {
+            // OkHttp follows a 300 with a GET too.
+            if (prior.code() >= 300 && prior.code() <= 303) {
+                return reply.afterRedirect();
+            }
+        }
+        return reply;
+    }
+
+    private static InputStream peek(BufferedSource source) {
+        return (source.isOpen() ? source : source.getBuffer()).peek().inputStream();
+    }
+
+    /** Frees the connection but keeps the bytes seen so far, since a Retry asks for the wait after it has discarded. */
+    private static void release(BufferedSource source) throws IOException {
+        Buffer seen = source.getBuffer().copy();
+        try {
+            source.close();
+        } finally {
+            source.getBuffer().clear();
+            source.getBuffer().writeAll(seen);
+        }
+    }
+}

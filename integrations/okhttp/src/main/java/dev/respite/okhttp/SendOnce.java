@@ -1,0 +1,73 @@
+package dev.respite.okhttp;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import okhttp3.Interceptor;
+import okhttp3.Response;
+
+/**
+ * Keeps OkHttp from resending a write. Its retries happen between the application and the network interceptors, so
+ * {@link #BELOW} disguises each outcome that would set one off, and {@link #ABOVE} restores it.
+ *
+ * <p>OkHttp's own switches will not do. {@code retryOnConnectionFailure(false)} still resends after a 503, and stops
+ * the recovery of reads. A one-shot body stops 307s and authenticators too, and a DELETE may have no body.
+ */
+final class SendOnce {
+    static final Interceptor BELOW = SendOnce::disguise;
+    static final Interceptor ABOVE = SendOnce::restore;
+
+    /** A status on the wire has three digits, so none is mistaken for a shifted one. */
+    private static final int SHIFT = 1000;
+
+    private SendOnce() {}
+
+    private static Response disguise(Interceptor.Chain chain) throws IOException {
+        String method = chain.request().method();
+        if (method.equals("GET") || method.equals("HEAD")) {
+            return chain.proceed(chain.request());
+        }
+        Response response;
+        try {
+            response = chain.proceed(chain.request());
+        } catch (IOException e) {
+            // OkHttp's internal sign that an HTTP/2 connection was closing, and so took no byte of the request.
+            throw e.getClass().getSimpleName().equals("ConnectionShutdownException") ? e : new Unrecoverable(e);
+        }
+        int code = response.code();
+        return code == 408 || code == 421 || code == 503
+                ? response.newBuilder().code(code + SHIFT).build()
+                : response;
+    }
+
+    private static Response restore(Interceptor.Chain chain) throws IOException {
+        try {
+            return unshift(chain.proceed(chain.request()));
+        } catch (Unrecoverable e) {
+            throw e.original;
+        }
+    }
+
+    private static Response unshift(Response response) {
+        if (response.code() < SHIFT) {
+            return response;
+        }
+        Response network = response.networkResponse();
+        return response.newBuilder()
+                .code(response.code() - SHIFT)
+                .networkResponse(network == null ? null : unshift(network))
+                .build();
+    }
+
+    /** OkHttp never retries after a {@link ProtocolException}. */
+    private static final class Unrecoverable extends ProtocolException {
+        private static final long serialVersionUID = 1L;
+
+        final IOException original;
+
+        Unrecoverable(IOException original) {
+            super("A write failed, and may have taken effect");
+            this.original = original;
+            initCause(original);
+        }
+    }
+}
