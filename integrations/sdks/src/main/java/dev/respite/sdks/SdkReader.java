@@ -1,0 +1,72 @@
+package dev.respite.sdks;
+
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.http.ReplyReader;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the exceptions and responses of RestFB, Google's API client, Twitter4J and Feign, or of those among them that
+ * are on the class path. Respite finds it by itself, as a {@link java.util.ServiceLoader} service.
+ */
+public final class SdkReader implements ReplyReader {
+    private final List<ReplyReader> readers = new ArrayList<>();
+
+    public SdkReader() {
+        if (isUsable("RestFB", "com.restfb.FacebookClient", "com.restfb.ApiResult")) {
+            readers.add(new RestFbReader());
+        }
+        if (isPresent("com.google.api.client.http.HttpResponseException")) {
+            readers.add(new GoogleReader());
+        }
+        if (isUsable("Twitter4J", "twitter4j.TwitterException", "twitter4j.v1.RateLimitStatus")) {
+            readers.add(new Twitter4jReader());
+        }
+        if (isUsable("Feign", "feign.FeignException", "feign.TypedResponse")) {
+            readers.add(new FeignReader());
+        }
+    }
+
+    @Override
+    public @Nullable Reply read(Object outcome) {
+        for (ReplyReader reader : readers) {
+            Reply reply = reader.read(outcome);
+            if (reply != null) {
+                return reply;
+            }
+        }
+        return null;
+    }
+
+    /** A release from before the newest class that its reader needs would fail to link on every call. */
+    private static boolean isUsable(String sdk, String oldest, String newest) {
+        boolean usable = isPresent(newest);
+        if (!usable && isPresent(oldest)) {
+            LoggerFactory.getLogger(SdkReader.class)
+                    .warn("Respite cannot read this release of {}, which has no {}. Upgrade it.", sdk, newest);
+        }
+        return usable;
+    }
+
+    static boolean isPresent(String className) {
+        try {
+            Class.forName(className, false, SdkReader.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
+    }
+
+    /** The reply as the answer to a request, if the SDK names one that is well formed. */
+    static Reply answering(Reply reply, @Nullable String method, @Nullable String url) {
+        try {
+            return method == null || url == null ? reply : reply.to(Call.of(method, url));
+        } catch (IllegalArgumentException e) {
+            // Some SDKs send what java.net.URI refuses. The limit counts all the same.
+            return reply;
+        }
+    }
+}
