@@ -21,8 +21,6 @@ final class Configs {
             .intervalFunction(attempt -> Limit.DEFAULT_INTERVAL.applyAsLong(Math.min(attempt, 10)))
             .build();
 
-    private static final int MAX_CAUSES = 16;
-
     private Configs() {}
 
     static RetryConfig retry(Respite respite, RetryConfig base) {
@@ -103,16 +101,11 @@ final class Configs {
 
     /** A call that a breaker, a limiter or a guard has already turned away. */
     private static boolean isRejection(Throwable failure) {
-        Throwable cause = failure;
-        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
-            if (cause instanceof CallNotPermittedException
-                    || cause instanceof RequestNotPermitted
-                    || cause instanceof BlockedException
-                    || cause instanceof PartlySentException) {
-                return true;
-            }
-        }
-        return false;
+        return Causes.of(failure).stream()
+                .anyMatch(cause -> cause instanceof CallNotPermittedException
+                        || cause instanceof RequestNotPermitted
+                        || cause instanceof BlockedException
+                        || cause instanceof PartlySentException);
     }
 
     /** The exceptions that the user named. The stock predicate gives itself away by accepting one that nobody can. */

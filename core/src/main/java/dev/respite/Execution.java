@@ -86,40 +86,35 @@ final class Execution {
     @Nullable
     Denial close(Nest nest, @Nullable Object outcome, boolean failed) {
         Ticket ticket = nest.close();
-        boolean ownRequest = ticket != null;
-        Denial denial = ownRequest ? null : nest.denial();
-        // A lambda that left its requests to a guarded client has had its writes counted by that client.
-        boolean mayHaveWritten = false;
-        Reply reply = ownRequest || !nest.hasJudged(outcome) ? engine.replies.find(outcome) : null;
-        if (ownRequest || (denial == null && reply != null && reply.status() >= 400)) {
-            Lesson lesson =
-                    engine.recorder.record(call, ticket == null ? Ticket.FREE : ticket, reply, failed, refusals);
-            if (ownRequest) {
-                engine.events.sent();
-            }
-            if (lesson.refusal() != null) {
-                engine.events.refused(lesson.refusal());
-                denial = new Denial(lesson.refusal(), true, null);
-            } else {
-                mayHaveWritten = ownRequest && !isTurnedDown(reply, lesson);
-            }
+        // Without its ticket, the lambda has used a guarded client. That may have judged this outcome already.
+        Denial denial = ticket == null ? nest.denialIn(outcome) : null;
+        boolean judged = ticket == null && (denial != null || nest.hasJudged(outcome));
+        Reply reply = judged ? null : engine.replies.find(outcome);
+        Lesson lesson = Lesson.NONE;
+        if (ticket != null) {
+            lesson = engine.recorder.record(call, ticket, reply, failed, refusals);
+            engine.events.sent();
+        } else if (reply != null && reply.status() >= 400) {
+            lesson = engine.recorder.record(call, Ticket.FREE, reply, failed, refusals);
         }
-        if (enclosing != null && !call.isRead() && !mayHaveWritten) {
+        if (lesson.refusal() != null) {
+            engine.events.refused(lesson.refusal());
+            denial = new Denial(lesson.refusal(), true, null);
+        }
+        if (enclosing != null && !call.isRead() && (judged || denial != null || isTurnedDown(reply, lesson))) {
             enclosing.countWrites(-1);
         }
-        bodySpent = call.isOneShot() || (!ownRequest && nest.isBodySpent());
-        if (host != null && bodySpent) {
+        if (host != null && call.isOneShot()) {
             host.spendBody();
         }
         // After a write, a refusal goes to the caller as it came: a Left would invite a duplicate.
-        if (denial != null && (engine.observeOnly || nest.wrote() || (host != null && host.wrote()))) {
-            denial = null;
-        }
-        if (denial != null && reply != null) {
-            reply.discard();
-        }
-        if (denial == null) {
+        if (denial == null || engine.observeOnly || nest.wrote() || (host != null && host.wrote())) {
             completed(outcome, failed);
+            return null;
+        }
+        bodySpent = call.isOneShot() || nest.isBodySpent();
+        if (reply != null) {
+            reply.discard();
         }
         return denial;
     }

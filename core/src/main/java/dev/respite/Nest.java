@@ -3,6 +3,8 @@ package dev.respite;
 import dev.respite.Admission.Denial;
 import dev.respite.Admission.Ticket;
 import dev.respite.http.Call;
+import dev.respite.limit.Block;
+import io.vavr.control.Either;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -135,16 +137,30 @@ final class Nest {
     }
 
     /** Notes that a request inside has used up a body that cannot be sent again. */
-    synchronized void spendBody() {
-        bodySpent = true;
+    void spendBody() {
+        synchronized (this) {
+            bodySpent = true;
+        }
+        if (outer != null) {
+            outer.spendBody();
+        }
     }
 
     synchronized boolean isBodySpent() {
         return bodySpent;
     }
 
-    synchronized @Nullable Denial denial() {
-        return denial;
+    /** The latest denial, if the lambda passed it on. One that it swallowed, it may have worked around by a write. */
+    synchronized @Nullable Denial denialIn(@Nullable Object outcome) {
+        if (denial == null) {
+            return null;
+        }
+        Block block = denial.block();
+        boolean passedOn = outcome instanceof Throwable failure
+                ? Causes.of(failure).stream()
+                        .anyMatch(cause -> cause instanceof BlockedException e && block.equals(e.block()))
+                : Either.left(block).equals(outcome);
+        return passedOn ? denial : null;
     }
 
     /** Whether a request inside has already been judged by this very result or exception. */

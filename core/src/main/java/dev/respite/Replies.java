@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Replies {
     static final Replies INSTALLED = new Replies(installed());
 
-    private static final int MAX_CAUSES = 16;
-
     private final List<ReplyReader> readers;
 
     private Replies(List<ReplyReader> readers) {
@@ -49,13 +47,14 @@ final class Replies {
         if (outcome instanceof Reply reply) {
             return reply;
         }
-        Object next = outcome;
-        for (int depth = 0; next != null && depth < MAX_CAUSES; depth++) {
-            Reply reply = read(next);
+        if (!(outcome instanceof Throwable failure)) {
+            return outcome == null ? null : read(outcome);
+        }
+        for (Throwable cause : Causes.of(failure)) {
+            Reply reply = read(cause);
             if (reply != null) {
                 return reply;
             }
-            next = next instanceof Throwable failure ? failure.getCause() : null;
         }
         return null;
     }

@@ -1,7 +1,9 @@
 package dev.respite;
 
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Call;
@@ -106,6 +108,29 @@ class MetaPacingTest extends Scenario {
         read(otherInsights, "X-FB-Ads-Insights-Throttle: {'app_id_util_pct':98,'acc_id_util_pct':1}");
         assertThat(gap(otherInsights.account("c"))).isPositive();
         assertThat(gap(otherAds)).isZero();
+    }
+
+    @Test
+    void aPagesQuotaIsMadeToLastItsDay() {
+        SimulatedMeta meta =
+                new SimulatedMeta(clock).appLimit(1_000_000, ofHours(1)).pageLimit(4800, ofHours(24));
+
+        while (clock.instant().isBefore(START.plus(ofDays(3)))) {
+            guard.attempt(FEED, () -> send(meta, FEED)).peekLeft(block -> clock.set(block.until()));
+            clock.advance(ofMillis(50));
+        }
+
+        assertThat(meta.refused()).isZero();
+        assertThat(meta.accepted()).isGreaterThan(3L * 4800 * 85 / 100);
+    }
+
+    @Test
+    void aWaitForTheOneObjectInTheHeaderAlsoHoldsMe() {
+        Call me = Call.of("GET", "https://graph.facebook.com/v21.0/me/feed").account("a");
+
+        read(me, "X-Business-Use-Case-Usage: {'1001':[{'type':'pages','estimated_time_to_regain_access':47}]}");
+
+        assertThat(List.of(gap(me), gap(FEED))).containsOnly(ofMinutes(47));
     }
 
     @Test

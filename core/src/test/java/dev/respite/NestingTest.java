@@ -9,6 +9,7 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -49,11 +50,27 @@ class NestingTest extends Scenario {
             try {
                 return guard.execute(INNER, () -> retryAfter(60));
             } catch (BlockedException e) {
-                throw new IllegalStateException("could not post");
+                throw new IllegalStateException("could not post", e);
             }
         });
 
         assertThat(waitOf(result.getLeft())).hasSeconds(60);
+    }
+
+    @Test
+    void aDenialThatTheLambdaWorkedAroundIsNotItsOutcome() throws Exception {
+        refuse(guard, LOOKUP.account("a"), retryAfter(5));
+        Script post = new Script(reply(201, ""), new IOException("timed out"));
+        Guard.Send<Reply, Exception> lambda = () -> {
+            guard.attempt(LOOKUP, () -> OK);
+            return post.send();
+        };
+
+        assertThat(guard.execute(ITEMS, lambda).status()).isEqualTo(201);
+        assertThatThrownBy(() -> guard.execute(ITEMS, lambda)).hasMessage("timed out");
+        assertThat(post.calls).isEqualTo(2);
+        assertThat(guard.attempt(ITEMS, () -> guard.attempt(LOOKUP, () -> OK)).isLeft())
+                .isTrue();
     }
 
     @Test

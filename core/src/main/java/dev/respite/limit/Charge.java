@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counter the count's owner and name
  * @param limit the stated limit of a sliding or daily count; 0 to count without one
- * @param period the length of a sliding or usage window
+ * @param period the length of a sliding window
  * @param resetAt the end of the current day, for a daily count
  * @param reservePercent how much of the limit the call must leave
  */

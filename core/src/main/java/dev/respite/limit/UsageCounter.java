@@ -8,9 +8,9 @@ import dev.respite.platform.Reading;
 /**
  * A percentage of a rolling window whose size the platform does not tell.
  *
- * <p>From 90% on, calls are spaced. The gap triples with each point up to a twelfth of the window, which makes the last
- * tenth of the smallest quota (Meta's 200 an hour) outlast the window. A larger quota takes more calls to move a point,
- * and the gap shrinks in proportion. Each call that goes brings a new reading, so a fall is noticed within one gap.
+ * <p>From 90% on, calls are spaced. The gap triples with each point until a point lasts a sixth of the window, so that
+ * the last tenth of the quota outlasts the window. The gap is longest for the smallest quota, Meta's 200 an hour; a larger
+ * one takes more calls to move a point. Each call that goes brings a new reading, so a fall is noticed within one gap.
  */
 final class UsageCounter extends Counter {
     /** Below this, one account's reading is not worth its memory. */
@@ -19,7 +19,7 @@ final class UsageCounter extends Counter {
     private static final int SLOW_FROM = 90;
     private static final int SLOWEST_FROM = 94;
     private static final int BACKGROUND_PAUSES_AT = 75;
-    private static final int FEWEST_CALLS_A_POINT = 2;
+    private static final long HOUR = 3_600_000;
 
     private int percent;
     private int inFlight;
@@ -27,8 +27,9 @@ final class UsageCounter extends Counter {
     /** Replies since the percentage last moved, and how many it took to raise it by a point. */
     private int run;
 
-    private int callsAPoint = FEWEST_CALLS_A_POINT;
+    private int callsAPoint;
 
+    private long period;
     private long readAt;
     private long lastTake;
     private long expiresAt;
@@ -38,17 +39,16 @@ final class UsageCounter extends Counter {
         if (percent < WORTH_KEEPING || now >= expiresAt) {
             return FITS;
         }
-        long longestGap = charge.period() / 12;
         int scale = Math.max(callsAPoint, run / 2);
         int flying = now < lastTake + Hold.LEASE ? inFlight : 0;
         boolean paused = charge.background() && percent >= BACKGROUND_PAUSES_AT;
         int slowFrom = charge.background() ? BACKGROUND_PAUSES_AT : SLOW_FROM;
         long next = 0;
         if (paused || percent >= 100) {
-            next = Math.max(lastTake, readAt) + longestGap;
+            next = Math.max(lastTake, readAt) + longestGap();
         } else if (percent >= SLOW_FROM) {
-            double gap = longestGap / Math.pow(3, Math.max(0, SLOWEST_FROM - percent));
-            next = Math.max(lastTake, readAt) + (long) (gap * FEWEST_CALLS_A_POINT / scale);
+            double point = period / 6.0 / Math.pow(3, Math.max(0, SLOWEST_FROM - percent));
+            next = Math.max(lastTake, readAt) + (long) (point / scale);
         }
         if (now < next) {
             return flying > 0 && !paused ? AWAITS_REPLY : next;
@@ -69,18 +69,19 @@ final class UsageCounter extends Counter {
             inFlight = Math.max(0, inFlight - 1);
         }
         Reading reading = receipt.reading();
-        long period = receipt.charge().period();
         if (reading == null) {
             // The header is often absent. A reading that fresh replies no longer repeat ages out.
-            if (receipt.outcome() == Outcome.COUNTED && receipt.sentAt() >= readAt + period / 12) {
+            if (receipt.outcome() == Outcome.COUNTED && receipt.sentAt() >= readAt + longestGap()) {
                 percent = 0;
             }
             return;
         }
+        period = reading.period();
+        callsAPoint = Math.max(callsAPoint, fewestCallsAPoint());
         int read = percent(reading);
         if (read > percent) {
             int calls = (run + 1) / (read - percent);
-            callsAPoint = Math.max(FEWEST_CALLS_A_POINT, Math.min(calls, 2 * Math.min(callsAPoint, 1 << 20)));
+            callsAPoint = Math.max(fewestCallsAPoint(), Math.min(calls, 2 * Math.min(callsAPoint, 1 << 20)));
         }
         // A lower reading counts only from a call that left after the last reading came: an earlier one is just late.
         if (read > percent || (read < percent && receipt.sentAt() >= readAt)) {
@@ -94,6 +95,14 @@ final class UsageCounter extends Counter {
         boolean worthKeeping =
                 percent >= WORTH_KEEPING || receipt.charge().counter().isAppWide();
         expiresAt = worthKeeping ? now + period : now;
+    }
+
+    private int fewestCallsAPoint() {
+        return (int) Math.max(2, 2 * period / HOUR);
+    }
+
+    private long longestGap() {
+        return period / 6 / fewestCallsAPoint();
     }
 
     /** Of the limit, which the user may have lowered from 100. */

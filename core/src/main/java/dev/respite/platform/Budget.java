@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -112,16 +111,19 @@ public final class Budget implements Cloneable {
         return List.of(new Reading(slot, (long) limit, (long) remaining, resetAt, relative || x.skew() != 0, period));
     }
 
-    /** A percentage in a header, of a rolling window of this length. */
-    static Budget usage(String name, String header, Duration window, ToDoubleFunction<Exchange> percent) {
+    /** A percentage in a header. */
+    static Budget usage(String name, String header, Function<Exchange, List<Reading>> reader) {
         Budget budget = new Budget(name, Type.USAGE).perRequest();
-        budget.period = window.toMillis();
         budget.headers = List.of(header);
-        budget.reader = x -> {
-            double used = x.header(header) == null ? Double.NaN : Math.min(percent.applyAsDouble(x), 1000);
-            return used >= 0 ? List.of(new Reading(0, 100, 100 - (long) used, 0, false, 0)) : List.of();
-        };
+        budget.reader = x -> x.header(header) == null ? List.of() : reader.apply(x);
         return budget;
+    }
+
+    /** Zero or one readings, from a percentage of a rolling window that is NaN where the reply has none. */
+    static List<Reading> percent(double used, Duration window) {
+        return used >= 0
+                ? List.of(new Reading(0, 100, 100 - (long) Math.min(used, 1000), 0, false, window.toMillis()))
+                : List.of();
     }
 
     /** This budget counted for another bucket. Calls outside the bucket do not draw on it. */
@@ -191,7 +193,7 @@ public final class Budget implements Cloneable {
         return limit;
     }
 
-    /** The length of a sliding or usage window, in milliseconds. */
+    /** The length of a sliding window, in milliseconds. */
     public long periodMillis() {
         return period;
     }

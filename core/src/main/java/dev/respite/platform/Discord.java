@@ -72,7 +72,14 @@ final class Discord {
                             .until(RETRY_AFTER.in(SECONDS)))
             .window(
                     WAIT,
-                    Budget.reported("bucket", Field.header("x-ratelimit-limit"), REMAINING, RESET_AFTER.in(SECONDS))
+                    Budget.reported(
+                                    "bucket",
+                                    Field.header("x-ratelimit-limit"),
+                                    REMAINING,
+                                    RESET_AFTER
+                                            .in(SECONDS)
+                                            .or(Field.header("x-ratelimit-reset")
+                                                    .instant()))
                             .when(REMAINING.isPresent()))
             .build();
 

@@ -6,6 +6,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.ZoneOffset.UTC;
 
 import dev.respite.platform.Rule.Trait;
+import java.util.regex.Pattern;
 
 /**
  * LinkedIn. Limits are for a resource and a UTC day, and only the message says whose was met. Source:
@@ -15,21 +16,28 @@ final class LinkedIn {
     private static final Field MESSAGE = Field.json("message");
     private static final Timing MIDNIGHT = Timing.midnight(UTC);
 
+    /** Some word other than DAY stands where the window goes: after the owner, if there is one, and before "limit". */
+    private static final Signal NAMES_WINDOW =
+            MESSAGE.satisfies(Pattern.compile("(?i)throttle (?:APPLICATION\\w* |MEMBER )?+(?!DAY )\\w+ limit")
+                    .asPredicate());
+
     static final Platform PLATFORM = Platform.builder("linkedin")
             .hosts("api.linkedin.com")
             .rules(
-                    // Also APPLICATION_AND_MEMBER DAY, which in spite of its prefix is one member's limit.
-                    rule("member-day", "MEMBER DAY").until(MIDNIGHT),
-                    rule("app-day", "APPLICATION DAY").blocks(ROUTE.appWide()).until(MIDNIGHT),
-                    rule("member-short", "MEMBER ").when(MESSAGE.contains("throttle")),
-                    rule("app-short", "throttle APPLICATION ").blocks(ROUTE.appWide()),
-                    rule("resource-day", "Resource level throttle limit")
-                            .until(MIDNIGHT)
-                            .ownerUnclear(),
                     rule("data-volume", "data request limit").guessing(ofMinutes(5)),
                     rule("comments", "Comment create throttled").guessing(ofMinutes(1)),
                     rule("organization-posts", "Organization post creation limit")
                             .until(MIDNIGHT),
+                    // Also APPLICATION_AND_MEMBER DAY, which in spite of its prefix is one member's limit.
+                    rule("member-day", "MEMBER DAY").until(MIDNIGHT),
+                    rule("app-day", "APPLICATION DAY").blocks(ROUTE.appWide()).until(MIDNIGHT),
+                    rule("app-short", "throttle APPLICATION ")
+                            .when(NAMES_WINDOW)
+                            .blocks(ROUTE.appWide()),
+                    rule("member-short", "throttle").when(NAMES_WINDOW),
+                    rule("resource-day", "Resource level throttle")
+                            .until(MIDNIGHT)
+                            .ownerUnclear(),
                     // It may be infrastructure protection, which passes by itself.
                     Http.unexplained("linkedin")
                             .until(MIDNIGHT)

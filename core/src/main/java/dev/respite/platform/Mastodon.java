@@ -3,7 +3,7 @@ package dev.respite.platform;
 import static dev.respite.platform.Bucket.EVERYTHING;
 import static dev.respite.platform.Kind.WAIT;
 
-import java.util.stream.Stream;
+import java.util.List;
 
 /**
  * Mastodon and compatible servers, each of which counts for itself. One set of headers serves every limit. Source:
@@ -14,13 +14,17 @@ final class Mastodon {
     private static final Field REMAINING = Field.header("x-ratelimit-remaining");
     private static final Timing RESET = Field.header("x-ratelimit-reset").instant();
 
-    /** Posting and paging have limits of 300 too, over longer windows. */
-    private static final Signal OWN_300 = Signal.route("POST /api/v1/statuses")
-            .or(new Signal(
-                    x -> Stream.of("page", "min_id", "max_id", "since_id").anyMatch(x.route().address::hasParameter)));
+    private static final List<String> PAGE_PARAMETERS = List.of("page", "min_id", "max_id", "since_id");
+    private static final Bucket PAGES =
+            Bucket.group("paging", address -> PAGE_PARAMETERS.stream().anyMatch(address::hasParameter));
+
+    /** Paging and posting have limits of 300 too, over longer windows. */
+    private static final Signal PAGING =
+            LIMIT.is(300).and(new Signal(x -> x.route().nameOf(PAGES) != null));
 
     private static final Signal GENERAL = LIMIT.is(1500)
-            .or(LIMIT.is(300).and(OWN_300.negate()))
+            .or(LIMIT.is(300)
+                    .and(PAGING.or(Signal.route("POST /api/v1/statuses")).negate()))
             .and(new Signal(x -> RESET.until(x) <= x.now + 302_000));
 
     static final Platform PLATFORM = Platform.builder("mastodon")
@@ -32,7 +36,15 @@ final class Mastodon {
                     Budget.reported("general", LIMIT, REMAINING, RESET)
                             .when(GENERAL)
                             .per(EVERYTHING))
-            .window(WAIT, Budget.reported("endpoint", LIMIT, REMAINING, RESET).when(GENERAL.negate()))
+            .window(
+                    WAIT,
+                    Budget.reported("paging", LIMIT, REMAINING, RESET)
+                            .when(PAGING)
+                            .per(PAGES))
+            .window(
+                    WAIT,
+                    Budget.reported("endpoint", LIMIT, REMAINING, RESET)
+                            .when(GENERAL.or(PAGING).negate()))
             .build();
 
     private Mastodon() {}

@@ -93,7 +93,7 @@ final class Meta {
             .budgets(
                     largest("app-usage", "x-app-usage").per(MetaObjects.GRAPH.appWide()),
                     largest("page-usage", "x-page-usage").per(OBJECT),
-                    Budget.usage("use-case", MetaUsage.USE_CASES, ofHours(1), MetaUsage::useCasePercent)
+                    Budget.usage("use-case", MetaUsage.USE_CASES, MetaUsage::useCase)
                             .per(USE_CASE),
                     percent("ad-account", "x-ad-account-usage", "acc_id_util_pct", ofMinutes(5))
                             .per(OBJECT),
@@ -119,10 +119,10 @@ final class Meta {
 
     /** Any of the header's numbers can trip the limit, and their names differ between hosts. */
     private static Budget largest(String name, String header) {
-        return Budget.usage(name, header, ofHours(1), x -> MetaUsage.largest(x, header));
+        return Budget.usage(name, header, x -> Budget.percent(MetaUsage.largest(x, header), ofHours(1)));
     }
 
     private static Budget percent(String name, String header, String field, Duration window) {
-        return Budget.usage(name, header, window, x -> MetaUsage.number(x, header, field));
+        return Budget.usage(name, header, x -> Budget.percent(MetaUsage.number(x, header, field), window));
     }
 }

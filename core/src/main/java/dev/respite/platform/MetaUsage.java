@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.respite.http.Times;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,9 @@ final class MetaUsage {
             80004, "ads_management",
             80005, "leadgen",
             80006, "messenger");
+
+    /** These roll over 24 hours, and the others over one. */
+    private static final List<String> DAILY_TYPES = List.of("pages", "instagram", "leadgen", "messenger");
 
     /** One use case of one object; {@code until} is {@link Times#NONE} for an estimate of 0, which means unknown. */
     private record Entry(String id, String type, double percent, long until) {}
@@ -108,25 +112,30 @@ final class MetaUsage {
             String bucket = entry.until == Times.NONE ? null : MetaObjects.bucket(entry.id, entry.type);
             if (bucket != null) {
                 found.add(new Rule.Found(bucket, entry.until));
+                // The header names by its id the one object that the path calls "me".
+                if (x.once(ENTRIES).size() == 1 && x.route().address.segment(0).equals("me")) {
+                    found.add(new Rule.Found("me" + bucket.substring(entry.id.length()), entry.until));
+                }
             }
         }
         return found;
     }
 
-    /** The usage of this call's own use case, or NaN. */
-    static double useCasePercent(Exchange x) {
+    /** The usage of this call's own use case. */
+    static List<Reading> useCase(Exchange x) {
         String useCase = MetaObjects.useCase(x.route().address);
         List<Entry> entries = aboutCall(x, x.once(ENTRIES));
         boolean listed = entries.stream().anyMatch(entry -> entry.type.equals(useCase));
-        // Where the path names no use case, one that is only a part of the object does not measure the call.
-        return entries.stream()
-                .filter(entry -> listed
-                        ? entry.type.equals(useCase)
-                        : entries.size() == 1 || entry.id.equals(MetaObjects.bucket(entry.id, entry.type)))
-                .filter(entry -> listed || !useCase.startsWith("ads_"))
-                .mapToDouble(Entry::percent)
-                .max()
-                .orElse(Double.NaN);
+        List<Reading> readings = new ArrayList<>();
+        for (Entry entry : entries) {
+            // Where the path names no use case, one among others that is only a part of the object may not measure it.
+            boolean wholeObject = entries.size() == 1 || entry.id.equals(MetaObjects.bucket(entry.id, entry.type));
+            if (listed ? entry.type.equals(useCase) : wholeObject && !useCase.startsWith("ads_")) {
+                readings.addAll(
+                        Budget.percent(entry.percent, Duration.ofHours(DAILY_TYPES.contains(entry.type) ? 24 : 1)));
+            }
+        }
+        return readings;
     }
 
     static long refusedUntil(Exchange x) {

@@ -29,11 +29,11 @@ final class Reddit {
             .successOpensWith("json")
             .rules(
                     Rule.of("reddit.posting", WAIT)
-                            .anyStatus()
+                            .alsoInSuccess()
                             .when(REFUSED_POST.and(WAIT_SECONDS.isAbove(0)))
                             .until(WAIT_SECONDS.in(SECONDS)),
                     Rule.of("reddit.posting-in-words", WAIT)
-                            .anyStatus()
+                            .alsoInSuccess()
                             .when(REFUSED_POST)
                             .until(ERRORS.inWords(true)))
             .window(WAIT, WINDOW.per(EVERYTHING))

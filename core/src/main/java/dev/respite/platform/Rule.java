@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One row of a platform's table: a signal, and the kind, scope and time of the block that it starts. Immutable.
  *
- * <p>Until told otherwise, a rule looks at every status from 400 up, takes the call as refused, blocks the route for
+ * <p>Until told otherwise, a rule looks at the statuses 400 to 499, takes the call as refused, blocks the route for
  * the account, and guesses the time. {@code Retry-After} outranks a rule's own time, except to shorten a stop.
  */
 public final class Rule implements Cloneable {
@@ -39,7 +39,7 @@ public final class Rule implements Cloneable {
 
     final String id;
     Kind kind;
-    IntPredicate status = code -> code >= 400;
+    IntPredicate status = code -> code >= 400 && code < 500;
     Signal signal = Signal.ALWAYS;
     Signal refusal = Signal.ALWAYS;
     Bucket bucket = Bucket.ROUTE;
@@ -165,6 +165,11 @@ public final class Rule implements Cloneable {
 
     Rule guessing(Duration first) {
         return guessing(first, Duration.ofMillis(Math.max(ceiling, first.toMillis())));
+    }
+
+    /** A 5xx is left out, since it does not prove that a write failed. */
+    Rule alsoInSuccess() {
+        return change(rule -> rule.status = code -> code / 100 == 2 || code / 100 == 4);
     }
 
     Rule anyStatus() {

@@ -9,14 +9,13 @@ import static java.time.temporal.ChronoUnit.SECONDS;
  */
 final class Telegram {
     private static final Field RETRY_AFTER = Field.json("parameters.retry_after");
-    private static final Field DESCRIPTION = Field.json("description");
 
     static final Platform PLATFORM = Platform.builder("telegram")
             .hosts("api.telegram.org")
             .routes("/file/{secret}/:folder/:file", "/file/{secret}/**", "/{secret}/**")
             .rules(Rule.of("telegram.flood", WAIT)
                     .status(429)
-                    .when(RETRY_AFTER.isPresent().or(DESCRIPTION.contains("retry after")))
+                    .when(RETRY_AFTER.isPresent().or(Http.RETRY_AFTER))
                     .until(RETRY_AFTER.in(SECONDS)))
             .build();
 

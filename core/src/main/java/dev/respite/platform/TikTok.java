@@ -49,12 +49,12 @@ final class TikTok {
                     // A cap of the app, but creators who are already counted probably still pass.
                     publishingCap("active-users", "reached_active_user_cap", "posts", VIDEO_INIT),
                     Rule.cap("tiktok.research-day")
-                            .anyStatus()
+                            .alsoInSuccess()
                             .when(CODE.is("daily_quota_limit_exceeded"))
                             .blocks(RESEARCH.appWide())
                             .until(Timing.midnight(UTC)),
                     Rule.cap("tiktok.business-day")
-                            .anyStatus()
+                            .alsoInSuccess()
                             .when(BUSINESS_CODE.is(40100).and(BUSINESS_MESSAGE.contains("QPD")))
                             .blocks(BUSINESS)
                             .until(Timing.midnight(UTC)),
@@ -78,7 +78,7 @@ final class TikTok {
 
     private static Rule minute(String id) {
         return Rule.of("tiktok." + id, WAIT)
-                .anyStatus()
+                .alsoInSuccess()
                 .when(CODE.is("rate_limit_exceeded"))
                 .guessing(ofMinutes(1));
     }
@@ -87,14 +87,14 @@ final class TikTok {
     private static Rule publishingCap(String id, String code, String group, String route) {
         Signal inGroup = REPORTS_CAP.or(Signal.route(route));
         return Rule.cap("tiktok." + id)
-                .anyStatus()
+                .alsoInSuccess()
                 .when(CODE.is(code).or(FAIL_REASON.is(code)))
                 .blocks(Bucket.group(group, route).namedBy(x -> inGroup.test.test(x) ? group : null))
                 .refusedIf(REPORTS_CAP.negate());
     }
 
     private static Rule business(String id, long code) {
-        return Rule.of("tiktok.business-" + id, WAIT).anyStatus().when(BUSINESS_CODE.is(code));
+        return Rule.of("tiktok.business-" + id, WAIT).alsoInSuccess().when(BUSINESS_CODE.is(code));
     }
 
     private static Budget perMinute(String name, int limit, String... routes) {

@@ -50,6 +50,14 @@ public final class Timing {
         });
     }
 
+    /** This time, or another where the reply gives this one no usable value. */
+    public Timing or(Timing other) {
+        return new Timing(basis, relative || other.relative, (x, slack) -> {
+            long until = reader.read(x, slack);
+            return until != Times.NONE ? until : other.reader.read(x, slack);
+        });
+    }
+
     /** This time plus the second that a server loses by rounding it down. */
     public Timing roundedDown() {
         return new Timing(basis, relative, (x, slack) -> reader.read(x, 1000));
