@@ -4,11 +4,8 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Map;
-import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
@@ -29,16 +26,7 @@ final class Responses {
     }
 
     static Call callOf(Request request) {
-        return Call.of(request.method(), uriOf(request.url()));
-    }
-
-    /** {@link HttpUrl#uri()} encodes the whole URL again, which only one with a character such as {@code |} needs. */
-    private static URI uriOf(HttpUrl url) {
-        try {
-            return new URI(url.toString());
-        } catch (URISyntaxException e) {
-            return url.uri();
-        }
+        return Call.of(request.method(), request.url().uri());
     }
 
     static Reply replyOf(Response response, @Nullable ResponseBody body) {
