@@ -3,8 +3,8 @@ package dev.respite.benchmarks.workloads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Runs every workload at every size and prints the tables. Given a path, it also draws the largest size there as SVG. */
 public final class Workloads {
@@ -19,11 +19,11 @@ public final class Workloads {
             System.err.println("Usage: Workloads [chart.svg]");
             System.exit(2);
         }
-        List<Comparison> results = new ArrayList<>();
-        for (Workload workload : Workload.values()) {
-            System.err.println("Simulating " + workload.title);
-            SIZES.forEach(accounts -> results.add(Comparison.run(workload, accounts, SEEDS)));
-        }
+        System.err.println("Simulating; this takes about two minutes.");
+        List<Comparison> results = Stream.of(Workload.values())
+                .parallel()
+                .flatMap(workload -> SIZES.stream().map(accounts -> Comparison.run(workload, accounts, SEEDS)))
+                .toList();
         System.out.print(Tables.markdown(results));
         if (args.length == 1) {
             List<Comparison> largest =
