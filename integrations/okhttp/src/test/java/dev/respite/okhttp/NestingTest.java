@@ -102,4 +102,23 @@ class NestingTest extends Scenario {
         assertThat(status(refreshing, post())).isEqualTo(201);
         assertThat(server.requests()).isEqualTo(3);
     }
+
+    @Test
+    void aBlockThatAnAuthenticatorGetsOverDoesNotUndoTheSuccess() throws Exception {
+        guard.hold(Scope.account("refresher"), START.plusSeconds(60));
+        OkHttpClient refreshing = GuardedOkHttp.wrap(
+                guard,
+                bare.newBuilder()
+                        .authenticator((route, response) -> {
+                            assertThatThrownBy(() ->
+                                            status(client, get().tag(CallTag.class, CallTag.account("refresher"))))
+                                    .isInstanceOf(BlockedIOException.class);
+                            return post().header("Authorization", "Bearer spare")
+                                    .build();
+                        })
+                        .build());
+        script(answer(401, ""), answer(201, ""));
+        assertThat(status(refreshing, post())).isEqualTo(201);
+        assertThat(server.requests()).isEqualTo(2);
+    }
 }
