@@ -65,7 +65,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <!-- The setting that docs/clients.md gives for Twitter4J. The JDK reads it once. -->
+            <!-- The settings that docs/clients.md gives for Twitter4J. The JDK reads them once. -->
+            <http.keepAlive>false</http.keepAlive>
             <sun.net.http.retryPost>false</sun.net.http.retryPost>
           </systemPropertyVariables>
         </configuration>
