@@ -12,10 +12,10 @@ import java.util.Optional;
  *
  * @param fitsAt 0 if the charge fitted, -1 if it awaits a reply, or else the instant at which it will fit
  * @param limit the size of a reported window
- * @param epoch the epoch in which a daily count began
+ * @param id a daily count's own number, which changes if it is lost and begun again
  * @param wasUnreadable whether the step had to start the count afresh
  */
-record CountState(long fitsAt, long used, long limit, long resetAt, long epoch, boolean wasUnreadable) {
+record CountState(long fitsAt, long used, long limit, long resetAt, long id, boolean wasUnreadable) {
     /** How long to tell a caller to wait for replies that are on their way. */
     private static final long SHORT_WAIT = 1_000;
 

@@ -43,7 +43,6 @@ final class Link {
     private final Semaphore alarm = new Semaphore(0);
     private final CompletableFuture<Optional<Throwable>> firstAttempt = new CompletableFuture<>();
     private final AtomicBoolean outage = new AtomicBoolean();
-    private final Thread thread = daemon(this::run, "respite-redis");
 
     /** What follows a reply can reach a user's listener. This kind of pool makes up for one that waits for a reply. */
     private final ExecutorService replies =
@@ -63,7 +62,7 @@ final class Link {
 
     /** Waits for the first attempt to connect, and throws only if the settings are at fault. */
     void start() {
-        thread.start();
+        daemon(this::run, "respite-redis").start();
         Optional<Throwable> hung = Optional.of(new RedisException("No reply at startup"));
         Throwable fault = firstAttempt
                 .completeOnTimeout(hung, Session.patience(timeout).toMillis(), MILLISECONDS)
@@ -115,7 +114,7 @@ final class Link {
                 ledgers.values().forEach(RedisLedger::sweep);
                 Thread.sleep(Math.max(0, RECONNECT_MILLIS - (System.nanoTime() - began) / 1_000_000));
             }
-        } catch (InterruptedException closing) {
+        } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
@@ -178,7 +177,8 @@ final class Link {
                 .exceptionally(fault -> null)
                 .completeOnTimeout(null, timeout.toMillis(), MILLISECONDS)
                 .join();
-        thread.interrupt();
+        // An interrupt could abandon a connection that a user's client is still opening.
+        alarm.release();
         Session current = session;
         if (current != null) {
             current.end(new CancellationException());

@@ -151,8 +151,8 @@ abstract sealed class Tally {
         @Override
         Item restoration(long now) {
             Item item = Item.of(
-                    charge, member("seen", seen.used()) + member("epoch", seen.epoch()) + member("unshared", unshared));
-            seen = new CountState(0, Math.max(0, seen.used() + unshared), 0, seen.resetAt(), seen.epoch(), false);
+                    charge, member("seen", seen.used()) + member("id", seen.id()) + member("unshared", unshared));
+            seen = new CountState(0, Math.max(0, seen.used() + unshared), 0, seen.resetAt(), seen.id(), false);
             unshared = 0;
             return item;
         }

@@ -30,6 +30,6 @@ for i, count in ipairs(counts) do
     end
   end
   local used, limit, resetAt = kind.level(count)
-  states[i] = {count.fitsAt, used, limit, resetAt, count.epoch or 0, count.unreadable or 0}
+  states[i] = {count.fitsAt, used, limit, resetAt, count.id or 0, count.unreadable or 0}
 end
 return states

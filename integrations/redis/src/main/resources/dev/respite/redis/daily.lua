@@ -4,9 +4,11 @@ local daily = {}
 function daily.load(count, charge)
   loadFields(count)
   if charge.resetAt > (count.resetAt or 0) then
-    count.used, count.restored, count.resetAt, count.epoch = 0, 0, charge.resetAt, tonumber(epoch)
+    -- The id tells a count that was lost and begun again from the one before it.
+    local time = redis.call('TIME')
+    count.used, count.restored, count.resetAt, count.id = 0, 0, charge.resetAt, time[1] * 1000000 + time[2]
   end
-  assert(count.used and count.restored and count.epoch)
+  assert(count.used and count.restored and count.id)
 end
 
 function daily.fitsAt(count, charge)
@@ -27,7 +29,7 @@ end
 -- Of a count that was lost, the highest total that any instance saw comes back, once.
 function daily.restore(count, tally)
   if tally.resetAt ~= count.resetAt then return end
-  if tally.epoch == count.epoch then
+  if tally.id == count.id then
     count.used = math.max(count.used, tally.seen)
   elseif tally.seen > count.restored then
     count.used, count.restored = count.used + tally.seen - count.restored, tally.seen
@@ -40,6 +42,6 @@ function daily.level(count)
 end
 
 function daily.save(count)
-  saveFields(count, {'used', 'resetAt', 'restored', 'epoch'})
+  saveFields(count, {'used', 'resetAt', 'restored', 'id'})
   return count.resetAt
 end

@@ -275,7 +275,7 @@ abstract class StoreContract {
 
     private List<Charge> randomCharges(Random random) {
         int reserve = random.nextInt(4) == 0 ? 25 : 0;
-        Charge usage = new Charge(new Scope(null, "usage *"), Budget.Type.USAGE, 1, 0, MINUTE, 0, false, 0);
+        Charge usage = new Charge(new Scope(null, "usage *"), Budget.Type.USAGE, 1, 0, 0, 0, false, 0);
         List<Charge> charges = new ArrayList<>();
         for (Charge c : List.of(
                 sliding(random.nextInt(4), 12),
@@ -295,7 +295,7 @@ abstract class StoreContract {
         Outcome outcome = List.of(Outcome.values()).get(random.nextInt(3));
         Reading reading = null;
         if (outcome != Outcome.NOT_SENT && charge.type() == Budget.Type.USAGE) {
-            reading = new Reading(0, 100, random.nextInt(60), 0, false, 0);
+            reading = new Reading(0, 100, random.nextInt(40), 0, false, 2 * MINUTE);
         } else if (outcome != Outcome.NOT_SENT && charge.type() == Budget.Type.REPORTED && random.nextInt(4) > 0) {
             long resetAt = (sentAt / 20_000 + 1) * 20_000 + random.nextInt(3) * 500L;
             reading = new Reading(
@@ -306,6 +306,8 @@ abstract class StoreContract {
                     random.nextBoolean(),
                     random.nextInt(2) * 20_000L);
         }
-        return new Receipt(charge, true, sentAt, outcome, reading);
+        // A call that left before its window was known took nothing from it.
+        boolean taken = reading == null || random.nextInt(5) > 0;
+        return new Receipt(charge, taken, sentAt, outcome, reading);
     }
 }
