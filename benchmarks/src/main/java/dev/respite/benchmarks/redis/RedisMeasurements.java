@@ -107,10 +107,11 @@ public final class RedisMeasurements {
             arrived.acquireUninterruptibly();
             millis[i] = millisSince(began);
         }
+        double first = millis[0];
         Arrays.sort(millis);
         return format(
-                "median %.2f ms, 99th percentile %.2f ms, slowest of %,d with no warm-up %.1f ms",
-                millis[SAMPLES / 2], millis[SAMPLES * 99 / 100], SAMPLES, millis[SAMPLES - 1]);
+                "median %.2f ms, 99th percentile %.2f ms, slowest of %,d %.1f ms; the first, in a cold JVM, %.1f ms",
+                millis[SAMPLES / 2], millis[SAMPLES * 99 / 100], SAMPLES, millis[SAMPLES - 1], first);
     }
 
     private String rate(Budget budget, int instances) {

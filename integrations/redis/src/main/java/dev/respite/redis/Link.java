@@ -9,7 +9,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -125,7 +124,7 @@ final class Link {
             var unused = fresh.ended().thenAccept(this::lost);
             session = fresh;
             if (closed) {
-                fresh.end(new CancellationException());
+                fresh.close();
             }
             firstAttempt.complete(Optional.empty());
             return fresh;
@@ -181,7 +180,7 @@ final class Link {
         alarm.release();
         Session current = session;
         if (current != null) {
-            current.end(new CancellationException());
+            current.close();
         }
         endpoint.shutdown().run();
         replies.shutdown();

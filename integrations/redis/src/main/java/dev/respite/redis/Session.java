@@ -14,6 +14,7 @@ import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -38,6 +39,7 @@ final class Session {
     private final StatefulRedisPubSubConnection<String, String> messages;
     private final Executor pool;
     private final CompletableFuture<Throwable> end = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
     /** Connects, which blocks. */
     Session(Endpoint endpoint, Duration timeout, Executor pool) {
@@ -77,9 +79,15 @@ final class Session {
     /** Closing fails the commands that are still out, so their callers wait no longer. */
     void end(Throwable fault) {
         if (end.complete(fault)) {
-            var unused = commands.connection().closeAsync();
-            var unusedToo = messages.closeAsync();
+            var unused = CompletableFuture.allOf(commands.connection().closeAsync(), messages.closeAsync())
+                    .whenComplete((done, ignored) -> closed.complete(true));
         }
+    }
+
+    /** Waits for the connections to close, since a client that is shut down sooner warns of closing them twice. */
+    void close() {
+        end(new CancellationException());
+        closed.completeOnTimeout(false, patience.toMillis(), MILLISECONDS).join();
     }
 
     /** The listener runs on the event loop. */

@@ -6,16 +6,20 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.LoggerFactory;
 
-/** What the store logs during one test. */
+/** What the store logs, and what Lettuce warns of, during one test. */
 final class Log extends AppenderBase<ILoggingEvent> implements AutoCloseable {
     private final ch.qos.logback.classic.Logger logger =
             (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(RedisStore.class);
+    private final ch.qos.logback.classic.Logger lettuce =
+            (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("io.lettuce");
     private final List<String> lines = new CopyOnWriteArrayList<>();
 
     Log() {
         start();
         logger.setLevel(ch.qos.logback.classic.Level.INFO);
         logger.addAppender(this);
+        lettuce.setLevel(ch.qos.logback.classic.Level.WARN);
+        lettuce.addAppender(this);
     }
 
     List<String> lines() {
@@ -30,5 +34,6 @@ final class Log extends AppenderBase<ILoggingEvent> implements AutoCloseable {
     @Override
     public void close() {
         logger.detachAppender(this);
+        lettuce.detachAppender(this);
     }
 }
