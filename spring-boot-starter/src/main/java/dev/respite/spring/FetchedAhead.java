@@ -1,0 +1,75 @@
+package dev.respite.spring;
+
+import java.io.ByteArrayOutputStream;
+import org.reactivestreams.Subscription;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.core.io.buffer.DefaultDataBufferFactory;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/**
+ * Fetches the start of a reactive body for a guard, and then gives the caller all of it. The rest stays on the wire
+ * until the caller asks. Chunks are copied to the heap, so a response that is dropped leaks no pooled buffer.
+ */
+final class FetchedAhead extends BaseSubscriber<DataBuffer> {
+    private final int limit;
+    private final ByteArrayOutputStream start = new ByteArrayOutputStream();
+    private final Sinks.One<byte[]> fetched = Sinks.one();
+    private final Sinks.Many<byte[]> rest = Sinks.many().unicast().onBackpressureBuffer();
+
+    FetchedAhead(int limit) {
+        this.limit = limit;
+    }
+
+    /** Emits once the limit or the body's end is reached. A broken body is left for the caller to meet. */
+    Mono<byte[]> start(Flux<DataBuffer> body) {
+        return Mono.defer(() -> {
+            body.subscribe(this);
+            return fetched.asMono().doOnCancel(this::dispose);
+        });
+    }
+
+    Flux<DataBuffer> whole() {
+        Flux<byte[]> tail = rest.asFlux().doOnRequest(this::request);
+        return Flux.concat(fetched.asMono().filter(bytes -> bytes.length > 0), tail)
+                .doOnCancel(this::dispose)
+                .map(DefaultDataBufferFactory.sharedInstance::wrap);
+    }
+
+    @Override
+    protected void hookOnSubscribe(Subscription subscription) {
+        request(1);
+    }
+
+    @Override
+    protected void hookOnNext(DataBuffer buffer) {
+        byte[] chunk = new byte[buffer.readableByteCount()];
+        buffer.read(chunk);
+        DataBufferUtils.release(buffer);
+        if (start.size() >= limit) {
+            rest.tryEmitNext(chunk);
+            return;
+        }
+        start.writeBytes(chunk);
+        if (start.size() < limit) {
+            request(1);
+        } else {
+            fetched.tryEmitValue(start.toByteArray());
+        }
+    }
+
+    @Override
+    protected void hookOnComplete() {
+        rest.tryEmitComplete();
+        fetched.tryEmitValue(start.toByteArray());
+    }
+
+    @Override
+    protected void hookOnError(Throwable failure) {
+        rest.tryEmitError(failure);
+        fetched.tryEmitValue(start.toByteArray());
+    }
+}

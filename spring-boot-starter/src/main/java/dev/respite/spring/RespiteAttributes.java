@@ -1,0 +1,46 @@
+package dev.respite.spring;
+
+import dev.respite.http.Call;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The request attributes by which a call through one of Spring's clients tells its guard about itself. */
+public final class RespiteAttributes {
+    /** The app's name. Without it, a call goes to the only app that serves its URL. */
+    public static final String APP = "respite.app";
+
+    /** The account's id, never a token. Without it, the account is a digest of the request's token. */
+    public static final String ACCOUNT = "respite.account";
+
+    /** {@code normal} or {@link #BACKGROUND}. */
+    public static final String PRIORITY = "respite.priority";
+
+    /** The priority that leaves a reserve of every budget to other calls. */
+    public static final String BACKGROUND = "background";
+
+    /** The call's price in the units of its budgets, if it is not the platform's usual one. */
+    public static final String COST = "respite.cost";
+
+    private RespiteAttributes() {}
+
+    static Call describe(Call bare, Map<String, Object> attributes, @Nullable String authorization) {
+        Object account = attributes.get(ACCOUNT);
+        Call call = account == null ? bare.accountFromToken(authorization) : bare.account(account.toString());
+        Object cost = attributes.get(COST);
+        if (cost != null) {
+            try {
+                call = call.cost(Integer.parseInt(cost.toString().strip()));
+            } catch (NumberFormatException e) {
+                throw new IllegalArgumentException("The attribute " + COST + " must be a whole number", e);
+            }
+        }
+        String priority = attributes.getOrDefault(PRIORITY, "normal").toString();
+        return switch (Spelling.uniform(priority)) {
+            case "normal" -> call;
+            case BACKGROUND -> call.background();
+            default ->
+                throw new IllegalArgumentException(
+                        "The attribute " + PRIORITY + " must be normal or background, not '" + priority + "'");
+        };
+    }
+}

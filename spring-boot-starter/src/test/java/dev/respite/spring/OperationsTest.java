@@ -1,0 +1,154 @@
+package dev.respite.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.limit.Block;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class OperationsTest {
+    private static final Call TWEET = Call.of("POST", "https://api.x.com/2/tweets");
+    private static final Reply REFUSAL = Reply.of(429, Map.of(), "");
+    private static final String APPS = """
+            respite.apps:
+              x-prod: { platform: x, max-wait: 90s }
+              videos: { platform: youtube, budgets: { units: 100 } }
+            management.endpoints.web.exposure.include: respite, health
+            management.endpoint.health.show-details: always
+            """;
+
+    private final Boot boot = new Boot();
+
+    @AfterEach
+    void stop() {
+        boot.close();
+    }
+
+    private void refuse(int from, int to) {
+        IntStream.range(from, to).forEach(i -> {
+            boot.guard("x-prod").attempt(TWEET.account("user" + i), () -> REFUSAL);
+            boot.guard("x-prod").attempt(TWEET.account("user" + i), () -> "never sent");
+        });
+    }
+
+    /** The JVM's own meters come with its first collection. */
+    private static List<String> ids(MeterRegistry meters) {
+        return meters.getMeters().stream()
+                .map(meter -> meter.getId().toString())
+                .filter(id -> !id.contains("jvm."))
+                .toList();
+    }
+
+    private HttpResponse<String> http(String method, String path, String json) throws Exception {
+        URI uri = URI.create("http://127.0.0.1:" + boot.property("local.server.port") + "/actuator/" + path);
+        HttpRequest request = HttpRequest.newBuilder(uri)
+                .header("Content-Type", "application/json")
+                .method(method, BodyPublishers.ofString(json))
+                .build();
+        return HttpClient.newHttpClient().send(request, BodyHandlers.ofString());
+    }
+
+    @Test
+    void metersCountWhatHappenedAndDoNotGrowWithAccounts() {
+        MeterRegistry meters = boot.start(APPS).get(MeterRegistry.class);
+        Counter unexplained = meters.get("respite.calls.refused")
+                .tag("rule", "x.unexplained-429")
+                .counter();
+        refuse(0, 10);
+        List<String> forTen = ids(meters);
+        refuse(10, 50_000);
+
+        assertThat(ids(meters)).containsExactlyInAnyOrderElementsOf(forTen);
+        assertThat(unexplained.count()).isEqualTo(50_000);
+        assertThat(meters.get("respite.calls.sent")
+                        .tag("app", "x-prod")
+                        .counter()
+                        .count())
+                .isEqualTo(50_000);
+        assertThat(meters.get("respite.calls.held")
+                        .tag("app", "x-prod")
+                        .counter()
+                        .count())
+                .isEqualTo(50_000);
+        assertThat(meters.get("respite.blocks.live")
+                        .tags("app", "x-prod", "scope", "account")
+                        .gauge()
+                        .value())
+                .isEqualTo(50_000);
+
+        boot.guard("x-prod").execute(TWEET.account("user1"), () -> "ok");
+        assertThat(meters.get("respite.calls.waited")
+                        .tag("app", "x-prod")
+                        .timer()
+                        .totalTime(TimeUnit.SECONDS))
+                .isEqualTo(60);
+        boot.guard("videos").execute(Call.of("GET", "https://www.googleapis.com/youtube/v3/videos"), () -> "ok");
+        assertThat(meters.get("respite.budget.left")
+                        .tags("app", "videos", "budget", "units")
+                        .gauge()
+                        .value())
+                .isEqualTo(99);
+    }
+
+    @Test
+    void theEndpointPagesAndFiltersButIsReadOnly() throws Exception {
+        boot.web().start(APPS);
+        refuse(0, 3);
+
+        assertThat(http("GET", "respite", "").body()).contains("\"x-prod\"", "\"blocks\":3");
+        assertThat(http("GET", "respite/x-prod?size=2&page=1", "").body())
+                .contains("\"total\":3", "user2", "2026-03-10T15:01:00Z")
+                .doesNotContain("user0", "user1");
+        assertThat(http("GET", "respite/x-prod?account=user1", "").body())
+                .contains("user1")
+                .doesNotContain("user0", "user2");
+        assertThat(http("GET", "respite/x-prod?scope=app", "").body()).doesNotContain("user0");
+        assertThat(http("GET", "respite/videos?bucket=units", "").body()).contains("\"left\":100");
+        assertThat(http("GET", "respite/x-prod?size=5000", "").statusCode()).isEqualTo(400);
+        assertThat(http("GET", "respite/unknown", "").statusCode()).isEqualTo(400);
+        assertThat(http("POST", "respite/x-prod", "{\"duration\":\"1h\"}").statusCode())
+                .isEqualTo(405);
+        assertThat(http("DELETE", "respite/x-prod", "").statusCode()).isEqualTo(405);
+    }
+
+    @Test
+    void anOperatorHoldsAndReleasesWhileHealthStaysUp() throws Exception {
+        boot.web().start(APPS + """
+                management.endpoint.respite.access: unrestricted
+                """);
+        refuse(0, 1);
+
+        assertThat(http("POST", "respite/x-prod", "{}").statusCode()).isEqualTo(400);
+        assertThat(http("POST", "respite/x-prod", "{\"duration\":\"1h\"}").body())
+                .contains("2026-03-10T16:00:00Z");
+        assertThat(boot.guard("x-prod").check(TWEET).map(Block::rule)).contains("operator");
+        HttpResponse<String> health = http("GET", "health", "");
+        assertThat(health.statusCode()).isEqualTo(200);
+        assertThat(health.body())
+                .contains("\"respite\"", "\"rule\":\"operator\"")
+                .doesNotContain("user0", "DOWN");
+
+        assertThat(http("DELETE", "respite/x-prod", "").body()).contains("\"released\":true");
+        assertThat(boot.guard("x-prod").check(TWEET)).isEmpty();
+        assertThat(http("POST", "respite/x-prod", "{\"account\":\"7\",\"until\":\"2026-03-10T18:00:00+02:00\"}")
+                        .statusCode())
+                .isEqualTo(200);
+        assertThat(boot.guard("x-prod").check(TWEET.account("7")).map(Block::until))
+                .contains(Instant.parse("2026-03-10T16:00:00Z"));
+    }
+}

@@ -1,0 +1,1 @@
+<configuration><root level="OFF"/></configuration>
