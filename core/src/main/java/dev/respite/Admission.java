@@ -18,6 +18,10 @@ sealed interface Admission {
      */
     record Ticket(long sentAt, List<Hold> probes, List<Charge> charges) implements Admission {
         static final Ticket FREE = new Ticket(0, List.of(), List.of());
+
+        boolean isEmpty() {
+            return probes.isEmpty() && charges.isEmpty();
+        }
     }
 
     /**

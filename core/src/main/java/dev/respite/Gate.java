@@ -52,7 +52,7 @@ final class Gate {
      */
     Admission admit(Call call, Mode mode) {
         try {
-            if (!budgets.anyCounted && ledger.isEmpty() && forcedBuckets.isEmpty() && !pacer.isActive()) {
+            if (!budgets.anyCounted && ledger.isClear(call.account()) && forcedBuckets.isEmpty() && !pacer.isActive()) {
                 return Ticket.FREE;
             }
             return decide(call, mode, clock.millis());

@@ -62,9 +62,8 @@ final class Recorder {
      * @param failed whether the call threw
      * @param refusals how often this same execution has been refused before
      */
-    @SuppressWarnings("ReferenceEquality") // Only the shared ticket is known to hold nothing.
     Lesson record(Call call, Ticket ticket, @Nullable Reply reply, boolean failed, int refusals) {
-        if (ticket == Ticket.FREE && (reply == null || platform.isQuiet(reply)) && widening.isIdle()) {
+        if (ticket.isEmpty() && (reply == null || platform.isQuiet(reply)) && widening.isIdle()) {
             return Lesson.NONE;
         }
         long now = clock.millis();
@@ -141,9 +140,7 @@ final class Recorder {
         long until = limit.until(strikes, interval);
         boolean probed = limit.kind() == Kind.STOP || limit.basis() == Basis.GUESS;
         long forgetAt = probed ? until + 2 * limit.ceilingMillis() : until;
-        // Many accounts are blocked on a bucket of this name.
-        Scope scope = limit.scope().bucket(limit.scope().bucket().intern());
-        return new Hold(scope, limit.kind(), limit.rule(), limit.basis(), until, strikes, forgetAt, 0);
+        return new Hold(limit.scope(), limit.kind(), limit.rule(), limit.basis(), until, strikes, forgetAt, 0);
     }
 
     private void widen(Limit limit, Ticket ticket, long now) {

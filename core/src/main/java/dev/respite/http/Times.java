@@ -68,7 +68,7 @@ public final class Times {
         if (date == null || date.length() > MAX_LENGTH) {
             return 0;
         }
-        double age = number(headers.getOrDefault("age", "0")) * 1000;
+        double age = number(headers.getOrDefault("age", "")) * 1000;
         double skew = HttpDate.parse(date, now) + (age <= HORIZON ? age : 0) - now;
         return Math.abs(skew) > TOLERATED_SKEW ? (long) skew : 0;
     }

@@ -8,12 +8,8 @@ import dev.respite.limit.Ledger.Shortfall;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Scope;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +18,8 @@ final class Counters {
     /** How long to tell a caller to wait for replies that are on their way. */
     private static final long SHORT_WAIT = 1_000;
 
-    private final ConcurrentMap<Scope, Counter> byScope = new ConcurrentHashMap<>();
+    final Table<Counter> table = new Table<>();
+
     private final Object appLock = new Object();
     private final Object[] accountLocks = new Object[64];
     private final LongConsumer onNewExpiry;
@@ -32,22 +29,10 @@ final class Counters {
         Arrays.setAll(accountLocks, i -> new Object());
     }
 
-    int size() {
-        return byScope.size();
-    }
-
-    boolean has(Scope counter) {
-        return byScope.containsKey(counter);
-    }
-
     long reportedLimit(Scope counter) {
         synchronized (lock(counter)) {
-            return byScope.get(counter) instanceof ReportedCounter window ? window.statedLimit() : 0;
+            return table.get(counter) instanceof ReportedCounter window ? window.statedLimit() : 0;
         }
-    }
-
-    Collection<Scope> all() {
-        return Collections.unmodifiableSet(byScope.keySet());
     }
 
     private Object lock(Scope counter) {
@@ -78,7 +63,7 @@ final class Counters {
     private @Nullable Shortfall shortfall(List<Charge> charges, long now) {
         Shortfall latest = null;
         for (int i = 0; i < charges.size(); i++) {
-            Counter counter = byScope.get(charges.get(i).counter());
+            Counter counter = table.get(charges.get(i).counter());
             long at = counter == null ? Counter.FITS : counter.fitsAt(charges.get(i), now);
             long until = at == Counter.AWAITS_REPLY ? now + SHORT_WAIT : at;
             if (at != Counter.FITS && (latest == null || until > latest.until())) {
@@ -89,7 +74,7 @@ final class Counters {
     }
 
     private void spend(Charge charge, long now) {
-        Counter counter = byScope.get(charge.counter());
+        Counter counter = table.get(charge.counter());
         if (counter != null) {
             counter.take(charge, now);
         } else if (charge.type() == Budget.Type.SLIDING || charge.type() == Budget.Type.DAILY) {
@@ -102,11 +87,11 @@ final class Counters {
     void settle(Receipt receipt, long now) {
         Scope scope = receipt.charge().counter();
         synchronized (lock(scope)) {
-            Counter counter = byScope.get(scope);
+            Counter counter = table.get(scope);
             if (counter != null) {
                 counter.settle(receipt, now);
                 if (counter.expiresAt() <= now) {
-                    byScope.remove(scope);
+                    table.swap(scope, counter, null);
                 }
             } else if (startsCount(receipt)) {
                 counter = blank(receipt.charge());
@@ -124,15 +109,14 @@ final class Counters {
 
     private void add(Scope scope, Counter counter, long now) {
         if (counter.expiresAt() > now) {
-            // Many accounts have a count of this name.
-            byScope.put(scope.bucket(scope.bucket().intern()), counter);
+            table.swap(scope, null, counter);
             onNewExpiry.accept(counter.expiresAt());
         }
     }
 
     Level level(Charge charge, long now) {
         synchronized (lock(charge.counter())) {
-            Counter counter = byScope.get(charge.counter());
+            Counter counter = table.get(charge.counter());
             return (counter == null ? blank(charge) : counter).level(charge, now);
         }
     }
@@ -149,13 +133,13 @@ final class Counters {
     /** Drops the counts that have expired, and returns when the next one will. */
     long sweep(long now) {
         long next = Long.MAX_VALUE;
-        for (Map.Entry<Scope, Counter> entry : byScope.entrySet()) {
+        for (Map.Entry<Scope, Counter> entry : table.view().entrySet()) {
             synchronized (lock(entry.getKey())) {
                 long expiresAt = entry.getValue().expiresAt();
                 if (expiresAt > now) {
                     next = Math.min(next, expiresAt);
                 } else {
-                    byScope.remove(entry.getKey(), entry.getValue());
+                    table.swap(entry.getKey(), entry.getValue(), null);
                 }
             }
         }

@@ -41,8 +41,8 @@ public interface Ledger {
         void holdChanged(@Nullable Hold before, @Nullable Hold after, long now);
     }
 
-    /** Whether there is no hold and no count, so that a call with no budget needs no other look. */
-    boolean isEmpty();
+    /** Whether the app and the account surely have no hold and no count, so that their call needs no other look. */
+    boolean isClear(String account);
 
     /** The hold on exactly this scope, live or lapsed. */
     @Nullable

@@ -46,22 +46,22 @@ public final class MemoryLedger implements Ledger {
     }
 
     @Override
-    public boolean isEmpty() {
-        return size() == 0;
+    public boolean isClear(String account) {
+        return holds.table.isClear(account) && counters.table.isClear(account);
     }
 
     private int size() {
-        return holds.size() + counters.size();
+        return holds.table.size() + counters.table.size();
     }
 
     @Override
     public @Nullable Hold hold(Scope scope) {
-        return holds.get(scope);
+        return holds.table.get(scope);
     }
 
     @Override
     public Collection<Hold> holds() {
-        return holds.all();
+        return holds.table.view().values();
     }
 
     @Override
@@ -96,7 +96,7 @@ public final class MemoryLedger implements Ledger {
 
     @Override
     public boolean hasCounter(Scope counter) {
-        return counters.has(counter);
+        return counters.table.get(counter) != null;
     }
 
     @Override
@@ -106,7 +106,7 @@ public final class MemoryLedger implements Ledger {
 
     @Override
     public Collection<Scope> counters() {
-        return counters.all();
+        return counters.table.view().keySet();
     }
 
     @Override
@@ -187,7 +187,7 @@ public final class MemoryLedger implements Ledger {
             sweep(clock.millis());
         } finally {
             timerSet.set(false);
-            if (!isEmpty()) {
+            if (size() > 0) {
                 expiresAt(Long.MAX_VALUE);
             }
         }

@@ -12,27 +12,30 @@ final class Address {
     final String method;
     final boolean read;
 
-    /** In lower case, with the port unless that is the scheme's own. */
-    final String host;
-
     /** The path's segments, still percent-encoded, after those that the platform ignores. */
-    final List<String> segments = new ArrayList<>();
+    final List<String> segments = new ArrayList<>(8);
 
-    private final String query;
+    private final URI uri;
 
     Address(Call call, Predicate<String> ignoredPrefix) {
-        URI uri = call.uri();
-        int port = port(uri);
+        uri = call.uri();
         method = call.method();
         read = call.isRead();
-        host = host(uri) + (port == -1 || port == 80 || port == 443 ? "" : ":" + port);
-        query = uri.getRawQuery() == null ? "" : uri.getRawQuery();
         String path = uri.getRawPath() == null ? "" : uri.getRawPath();
-        for (String segment : path.split("/", -1)) {
+        for (int from = 0, to; from < path.length(); from = to + 1) {
+            to = path.indexOf('/', from);
+            to = to < 0 ? path.length() : to;
+            String segment = path.substring(from, to);
             if (!segment.isEmpty() && !(segments.isEmpty() && ignoredPrefix.test(segment))) {
                 segments.add(segment);
             }
         }
+    }
+
+    /** In lower case, with the port unless that is a scheme's own. */
+    String host() {
+        int port = port(uri);
+        return port == -1 || port == 80 || port == 443 ? host(uri) : host(uri) + ':' + port;
     }
 
     static String host(URI uri) {
@@ -61,6 +64,7 @@ final class Address {
     }
 
     boolean hasParameter(String name) {
-        return query.startsWith(name + '=') || query.contains('&' + name + '=');
+        String query = uri.getRawQuery();
+        return query != null && query.contains(name) && ('&' + query).contains('&' + name + '=');
     }
 }

@@ -33,7 +33,7 @@ public final class Budget implements Cloneable {
     private Bucket bucket = Bucket.ROUTE;
     private long limit;
     private long period;
-    private ZoneId zone = ZoneOffset.UTC;
+    private Calendar calendar = new Calendar(ZoneOffset.UTC);
     private ToIntFunction<Address> cost = address -> 1;
     private boolean weighted = true;
     private boolean alwaysCounted;
@@ -61,7 +61,7 @@ public final class Budget implements Cloneable {
     /** A daily quota that differs between apps, and so holds nothing back until the user states it. */
     static Budget daily(String name, ZoneId zone) {
         Budget budget = new Budget(name, Type.DAILY);
-        budget.zone = zone;
+        budget.calendar = new Calendar(zone);
         return budget;
     }
 
@@ -74,22 +74,19 @@ public final class Budget implements Cloneable {
         if (remaining.header.isEmpty()) {
             throw new IllegalArgumentException("Budget '" + name + "' must read what remains from a header");
         }
-        return reported(name, 1, List.of(remaining.header), x -> {
+        return reported(name, 1, List.of(remaining.header, reset.header), x -> {
             double left = remaining.number(x);
-            if (Double.isNaN(left) && x.status() != 429) {
-                return List.of();
-            }
             long resetAt = reset.until(x);
             double size = limit == null ? Double.NaN : limit.number(x);
             return reading(x, 0, size, left, resetAt, reset.relative, Double.NaN);
         });
     }
 
-    /** A window with a reader of its own, which a success wakes only if it has one of the headers. */
+    /** A window with a reader of its own, which looks only at replies that have one of the headers. */
     static Budget reported(String name, int slots, List<String> headers, Function<Exchange, List<Reading>> reader) {
         Budget budget = new Budget(name, Type.REPORTED);
         budget.slots = slots;
-        budget.headers = headers;
+        budget.headers = headers.stream().filter(header -> !header.isEmpty()).toList();
         budget.reader = reader;
         return budget;
     }
@@ -115,7 +112,7 @@ public final class Budget implements Cloneable {
     static Budget usage(String name, String header, Function<Exchange, List<Reading>> reader) {
         Budget budget = new Budget(name, Type.USAGE).perRequest();
         budget.headers = List.of(header);
-        budget.reader = x -> x.header(header) == null ? List.of() : reader.apply(x);
+        budget.reader = reader;
         return budget;
     }
 
@@ -219,7 +216,7 @@ public final class Budget implements Cloneable {
 
     /** The end of the day that holds an instant, both in epoch milliseconds. */
     public long endOfDay(long now) {
-        return Timing.nextMidnight(now, zone);
+        return calendar.nextMidnight(now);
     }
 
     Optional<Scope> appCounter() {
@@ -249,7 +246,12 @@ public final class Budget implements Cloneable {
 
     /** As the reply states them. */
     List<Reading> stated(Exchange x) {
-        return x.once(reader);
+        for (int i = 0; i < headers.size(); i++) {
+            if (x.header(headers.get(i)) != null) {
+                return x.once(reader);
+            }
+        }
+        return List.of();
     }
 
     /** As a guard should count them: {@code Retry-After} replaces a spent window's end, and a stated limit applies. */

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A header or a JSON field of a reply. Its value makes a {@link Signal} or a {@link Timing}. Text ignores case. */
@@ -39,13 +40,13 @@ public final class Field {
     }
 
     public Signal isPresent() {
-        return new Signal(x -> text(x) != null);
+        return new Signal(x -> text(x) != null, anyValue());
     }
 
     /** The value is one of these words. */
     public Signal is(String... words) {
         String[] accepted = Arrays.stream(words).map(String::strip).toArray(String[]::new);
-        return satisfies(text -> {
+        return satisfies(clues(Arrays.stream(accepted)), text -> {
             for (String word : accepted) {
                 if (word.equalsIgnoreCase(text)) {
                     return true;
@@ -58,7 +59,7 @@ public final class Field {
     /** The value is one of these numbers, however it is written: {@code 0}, {@code 0.0} or {@code "0"}. */
     public Signal is(long... numbers) {
         long[] accepted = numbers.clone();
-        return satisfies(text -> {
+        return satisfies(clues(Arrays.stream(accepted).mapToObj(Long::toString)), text -> {
             double value = Times.number(text);
             for (long number : accepted) {
                 if (number == value) {
@@ -75,18 +76,18 @@ public final class Field {
 
     public Signal contains(String words) {
         String lower = words.toLowerCase(Locale.ROOT);
-        return new Signal(x -> x.once(lowerCase).contains(lower));
+        return new Signal(x -> x.once(lowerCase).contains(lower), anyValue());
     }
 
     /** The value is a wait from now, in this unit. */
     public Timing in(ChronoUnit unit) {
         double millis = unit.getDuration().toNanos() / 1e6;
-        return new Timing(Basis.STATED, true, (x, slack) -> Times.after(number(x) * millis + slack, x.now));
+        return new Timing(Basis.STATED, true, header, (x, slack) -> Times.after(number(x) * millis + slack, x.now));
     }
 
     /** The value is an instant: a Unix time in seconds or milliseconds, an HTTP date, or ISO 8601. */
     public Timing instant() {
-        return new Timing(Basis.STATED, false, (x, slack) -> {
+        return new Timing(Basis.STATED, false, header, (x, slack) -> {
             String text = text(x);
             return text == null ? Times.NONE : x.at(Times.instant(text, x.now) + slack);
         });
@@ -97,21 +98,36 @@ public final class Field {
         return Timing.stated(x -> Times.after(Times.durationIn(x.once(lowerCase), truncated), x.now));
     }
 
+    private long anyValue() {
+        return path == null ? 0 : path.clue();
+    }
+
+    private long clues(Stream<String> values) {
+        JsonPath at = path;
+        return at == null ? 0 : values.mapToLong(at::clue).reduce(0, (a, b) -> a | b);
+    }
+
     Signal satisfies(Predicate<String> test) {
+        return satisfies(anyValue(), test);
+    }
+
+    private Signal satisfies(long clues, Predicate<String> test) {
         if (path == null) {
             return new Signal(x -> {
                 String text = x.header(header);
                 return text != null && test.test(text);
             });
         }
-        return new Signal(x -> {
-            for (Json.Value value = x.json().last(); value != null; value = value.previous()) {
-                if (value.path() == path && test.test(value.text())) {
-                    return true;
-                }
-            }
-            return false;
-        });
+        return new Signal(
+                x -> {
+                    for (Json.Value value = x.json().last(); value != null; value = value.previous()) {
+                        if (value.path() == path && test.test(value.text())) {
+                            return true;
+                        }
+                    }
+                    return false;
+                },
+                clues);
     }
 
     @Nullable

@@ -17,7 +17,13 @@ final class Http {
     static final Platform PLATFORM = Platform.builder("http")
             .perHost()
             .routes("/api/webhooks/{id}/:token/**", "/api/*/webhooks/{id}/:token/**")
-            .window(WAIT, Budget.reported("ratelimit", SLOTS, List.of("ratelimit", "ratelimit-remaining"), Http::read))
+            .window(
+                    WAIT,
+                    Budget.reported(
+                            "ratelimit",
+                            SLOTS,
+                            List.of("ratelimit", "ratelimit-remaining", "ratelimit-reset"),
+                            Http::read))
             .rules(Rule.of("http.retry-after", WAIT).status(429).when(RETRY_AFTER))
             .build();
 

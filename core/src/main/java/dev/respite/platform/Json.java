@@ -18,6 +18,7 @@ final class Json {
     private static final int MAX_VALUES = 256;
 
     private @Nullable Value last;
+    private long clues;
     private int count;
     private boolean endsInNumber;
 
@@ -64,6 +65,11 @@ final class Json {
         return last;
     }
 
+    /** The {@link JsonPath#clue}s of all its values. */
+    long clues() {
+        return clues;
+    }
+
     private void fields(JsonParser parser, @Nullable String first, JsonPath parent) throws IOException {
         for (String name = first; name != null; name = parser.nextFieldName()) {
             endsInNumber = false;
@@ -86,7 +92,9 @@ final class Json {
                 value(parser, item, path);
             }
         } else if (path.isWanted() && token != JsonToken.VALUE_NULL && count++ < MAX_VALUES) {
-            last = new Value(path, parser.getText().strip(), last);
+            String text = parser.getText().strip();
+            last = new Value(path, text, last);
+            clues |= path.clue() | path.clue(text);
             endsInNumber = token.isNumeric();
         }
     }

@@ -1,5 +1,6 @@
 package dev.respite.platform;
 
+import dev.respite.http.Times;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +10,15 @@ import org.jspecify.annotations.Nullable;
  * keep these values and skip the rest.
  */
 final class JsonPath {
-    static final JsonPath ROOT = new JsonPath();
+    static final JsonPath ROOT = new JsonPath(0);
 
     private final Map<String, JsonPath> children = new ConcurrentHashMap<>();
+    private final long seed;
     private volatile boolean wanted;
 
-    private JsonPath() {}
+    private JsonPath(long seed) {
+        this.seed = seed;
+    }
 
     static JsonPath of(String dotted) {
         JsonPath path = ROOT;
@@ -23,10 +27,30 @@ final class JsonPath {
                 throw new IllegalArgumentException("'" + dotted + "' is not a JSON path. Join field names with dots,"
                         + " as in error.code; arrays are searched without an index");
             }
-            path = path.children.computeIfAbsent(name.strip(), unused -> new JsonPath());
+            long seed = path.seed * 31 + name.hashCode();
+            path = path.children.computeIfAbsent(name.strip(), unused -> new JsonPath(seed));
         }
         path.wanted = true;
         return path;
+    }
+
+    /** One bit that stands for this path having any value. */
+    long clue() {
+        return clue(0);
+    }
+
+    /** One bit that stands for this value here. Values that a rule would take as equal give the same bit. */
+    long clue(String text) {
+        double number = Times.number(text);
+        if (!Double.isNaN(number)) {
+            return clue(Double.hashCode(number) + 1);
+        }
+        char last = text.isEmpty() ? 0 : text.charAt(text.length() - 1);
+        return clue(text.length() * 131 + (last < 128 ? last | 0x20 : 0));
+    }
+
+    private long clue(int key) {
+        return 1L << (((seed + key) * 0x9e3779b97f4a7c15L) >>> 58);
     }
 
     @Nullable

@@ -37,7 +37,7 @@ final class Judge {
         boolean refused = false;
         int first = limits.size();
         for (Rule rule : x.platform.rulesFor(x.status())) {
-            if ((decided && !rule.isAdditional()) || !rule.signal.test.test(x)) {
+            if ((decided && !rule.isAdditional()) || !matches(rule, x)) {
                 continue;
             }
             if (rule.has(Trait.LOOK_ALIKE)) {
@@ -52,12 +52,9 @@ final class Judge {
                 }
                 continue;
             }
-            long own = rule.timing == null ? Times.NONE : rule.timing.until(x);
-            if (rule.window != null && !isSpent(rule, rule.window, own, x)) {
-                continue;
-            }
             boolean refusal = rule.refusal.test.test(x);
-            Limit limit = Limit.of(rule, rule.bucket.scope(x), own, x);
+            Limit limit =
+                    Limit.of(rule, rule.bucket.scope(x), rule.timing == null ? Times.NONE : rule.timing.until(x), x);
             if (!decided && (refusal || rule.window == null)) {
                 decided = true;
                 refused = refusal;
@@ -69,16 +66,25 @@ final class Judge {
         return refused;
     }
 
-    private static boolean isSpent(Rule rule, Budget window, long own, Exchange x) {
-        if (x.isCached() && x.status() != 429) {
+    private static boolean matches(Rule rule, Exchange x) {
+        long clues = rule.signal.clues;
+        if (clues != 0 && (clues & x.json().clues()) == 0) {
             return false;
         }
-        for (Reading reading : window.stated(x)) {
-            if (reading.remaining() == 0) {
-                // Without a time it says nothing, unless it is a cap that has just refused the call.
-                return own != Times.NONE
-                        || x.retryAfter() != Times.NONE
-                        || (rule.kind == Kind.STOP && x.status() == 429);
+        return (rule.window == null || isSpent(rule.window, rule.kind, x)) && rule.signal.test.test(x);
+    }
+
+    private static boolean isSpent(Budget window, Kind kind, Exchange x) {
+        List<Reading> readings = window.stated(x);
+        for (int i = 0; i < readings.size(); i++) {
+            Reading reading = readings.get(i);
+            // Without a time it says nothing, unless it is a cap that has just refused the call.
+            if (reading.remaining() == 0
+                    && (x.status() == 429 || !x.isCached())
+                    && (reading.resetAt() != Times.NONE
+                            || x.retryAfter() != Times.NONE
+                            || (kind == Kind.STOP && x.status() == 429))) {
+                return true;
             }
         }
         return false;

@@ -15,6 +15,7 @@ import static java.time.Duration.ofSeconds;
 import dev.respite.http.Times;
 import dev.respite.platform.Rule.Trait;
 import java.time.Duration;
+import java.util.stream.LongStream;
 
 /**
  * Meta. The code and subcode decide, on any status; {@code type} and {@code is_transient} decide nothing. Calls made
@@ -25,7 +26,8 @@ final class Meta {
     static final Field CODE = Field.json("error.code");
 
     private static final Field SUBCODE = Field.json("error.error_subcode");
-    private static final Signal USE_CASE_CODE = new Signal(x -> CODE.number(x) >= 80_000 && CODE.number(x) <= 80_014);
+    private static final Signal USE_CASE_CODE =
+            CODE.is(LongStream.rangeClosed(80_000, 80_014).toArray());
     private static final Bucket REFUSED_USE_CASE = USE_CASE.namedBy(MetaUsage::refusedBucket);
     private static final Timing ESTIMATE = Timing.stated(MetaUsage::refusedUntil);
     private static final Timing SCORE_RESET = Timing.stated(

@@ -5,12 +5,16 @@ import dev.respite.http.Reply;
 import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +25,11 @@ public final class Platform {
     final boolean perHost;
     final Predicate<String> ignoredPrefix;
     final Function<Address, String> routeNaming;
-    final List<Bucket> buckets = new ArrayList<>();
+    final Bucket[] buckets;
     final @Nullable String successOpensWith;
+
+    /** The latest placement for each hash of a route. A race only works one out twice. */
+    final @Nullable Placement[] placements = new Placement[512];
 
     private final PlatformBuilder definition;
     private final List<Rule> rules;
@@ -43,28 +50,23 @@ public final class Platform {
         this.rules = List.copyOf(definition.rules);
         this.budgets = List.copyOf(definition.budgets);
         List<String> headers = new ArrayList<>();
-        addBucket(Bucket.EVERYTHING);
-        addBucket(Bucket.ROUTE);
+        List<Bucket> used = new ArrayList<>(List.of(Bucket.EVERYTHING, Bucket.ROUTE));
         for (Rule rule : rules) {
-            addBucket(rule.bucket);
-            addBucket(rule.members);
+            Stream.of(rule.bucket, rule.members).filter(Objects::nonNull).forEach(used::add);
             headers.addAll(rule.window == null ? List.of() : rule.window.headers());
         }
         for (Budget budget : budgets) {
-            addBucket(budget.bucket());
+            used.add(budget.bucket());
             headers.addAll(budget.headers());
         }
+        // A bucket and its app-wide twin share one naming function.
+        Set<Object> namings = new HashSet<>();
+        this.buckets =
+                used.stream().filter(bucket -> namings.add(bucket.naming)).toArray(Bucket[]::new);
         this.wakingHeaders = headers.stream().distinct().toArray(String[]::new);
         this.readsSuccesses = rules.stream()
                 .anyMatch(
                         rule -> rule.window == null && IntStream.range(200, 300).anyMatch(rule.status));
-    }
-
-    @SuppressWarnings("ReferenceEquality") // A bucket and its app-wide twin share one naming function.
-    private void addBucket(@Nullable Bucket bucket) {
-        if (bucket != null && buckets.stream().noneMatch(known -> known.naming == bucket.naming)) {
-            buckets.add(bucket);
-        }
     }
 
     /** Starts a platform of your own. It gets the rules for a bare 429, and for 503 and 413 with a time, for free. */
@@ -179,6 +181,15 @@ public final class Platform {
                 : budgets.stream()
                         .flatMap(budget -> budget.appCounter().stream())
                         .toList();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    int indexOf(Bucket bucket) {
+        int index = 0;
+        while (buckets[index].naming != bucket.naming) {
+            index++;
+        }
+        return index;
     }
 
     Rule[] rulesFor(int status) {

@@ -1,7 +1,8 @@
 package dev.respite.platform;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.respite.http.Call;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,65 +20,41 @@ public final class Route {
     final Address address;
 
     private final Platform platform;
-    private final String name;
-    private final @Nullable String[] names;
-    private final List<String> buckets = new ArrayList<>();
-    private final List<Claim> claims = new ArrayList<>();
+    private final Placement placement;
 
     Route(Platform platform, Call call) {
         this.platform = platform;
         this.address = new Address(call, platform.ignoredPrefix);
         String route = platform.routeNaming.apply(address);
-        this.name = onHost(route);
-        this.names = new String[platform.buckets.size()];
-        buckets.add(Scope.EVERYTHING);
+        @Nullable String[] names = new String[platform.buckets.length];
         for (int i = 0; i < names.length; i++) {
-            String bucket = platform.buckets.get(i).naming.apply(address, route);
-            if (bucket != null) {
-                names[i] = bucket = bucket.equals(route) ? name : onHost(bucket);
-                if (!buckets.contains(bucket)) {
-                    buckets.add(bucket);
-                }
-            }
+            names[i] = platform.buckets[i].naming.apply(address, route);
         }
-        for (Budget budget : platform.budgets()) {
-            String bucket = nameOf(budget.bucket());
-            for (int slot = 0; bucket != null && slot < budget.slots(); slot++) {
-                claims.add(new Claim(budget, slot, budget.counter(slot, bucket), budget.cost(address)));
-            }
+        String host = platform.perHost ? address.host() : "";
+        int slot = (route.hashCode() + host.hashCode()) & (platform.placements.length - 1);
+        Placement known = platform.placements[slot];
+        if (known == null || !known.isFor(host, names)) {
+            platform.placements[slot] = known = new Placement(platform, address, host, names);
         }
-    }
-
-    private String onHost(String bucket) {
-        if (!platform.perHost || address.host.isEmpty()) {
-            return bucket;
-        }
-        return bucket.equals(Scope.EVERYTHING) ? address.host : address.host + ' ' + bucket;
+        this.placement = known;
     }
 
     /** The bucket of this route alone, such as {@code GET /2/tweets/:id}. It holds no token. */
     public String name() {
-        return name;
+        return requireNonNull(nameOf(Bucket.ROUTE));
     }
 
-    /** Every bucket whose block holds the call back. Do not change the list. */
+    /** Every bucket whose block holds the call back. */
     public List<String> buckets() {
-        return buckets;
+        return placement.buckets;
     }
 
-    /** Do not change the list. */
     public List<Claim> claims() {
-        return claims;
+        return placement.claims;
     }
 
-    @SuppressWarnings("ReferenceEquality") // A bucket and its app-wide twin share one naming function.
     @Nullable
     String nameOf(Bucket bucket) {
-        for (int i = 0; i < names.length; i++) {
-            if (platform.buckets.get(i).naming == bucket.naming) {
-                return names[i];
-            }
-        }
-        return null;
+        return placement.names[platform.indexOf(bucket)];
     }
 }

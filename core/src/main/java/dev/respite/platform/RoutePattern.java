@@ -1,5 +1,6 @@
 package dev.respite.platform;
 
+import dev.respite.http.Times;
 import dev.respite.http.Tokens;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +14,6 @@ final class RoutePattern {
     private static final Pattern SYNTAX = Pattern.compile("(?:([A-Za-z]+)\\s+)?(/[^\\s?]*)");
     private static final Pattern NAME_WITH_DIGIT =
             Pattern.compile("[vV]\\d{1,2}(\\.\\d{1,2})?([a-z]+\\d?)?|oauth2|i18n[A-Za-z]+|[a-z][A-Za-z]+V\\d");
-    private static final Pattern LEADING_VERSION = Pattern.compile("\\d{1,2}(\\.\\d)?");
     private static final int MAX_NAME = 64;
     private static final int MAX_SEGMENTS = 16;
 
@@ -115,7 +115,7 @@ final class RoutePattern {
             if (c >= '0' && c <= '9') {
                 return i > 0
                         ? NAME_WITH_DIGIT.matcher(segment).matches()
-                        : index == 0 && LEADING_VERSION.matcher(segment).matches();
+                        : index == 0 && segment.length() <= 4 && Times.number(segment) < 100;
             }
             boolean capital = c >= 'A' && c <= 'Z';
             boolean plain = (c >= 'a' && c <= 'z') || c == '_' || c == '-' || c == '.' || (c == ':' && colons++ == 0);

@@ -8,8 +8,19 @@ public final class Signal {
 
     final Predicate<Exchange> test;
 
+    /**
+     * The signal can hold only if the body has one of these {@link JsonPath#clue}s; 0 if it may hold regardless. This
+     * lets a reply skip most of a long table with one bit test a rule.
+     */
+    final long clues;
+
     Signal(Predicate<Exchange> test) {
+        this(test, 0);
+    }
+
+    Signal(Predicate<Exchange> test, long clues) {
         this.test = test;
+        this.clues = clues;
     }
 
     /**
@@ -22,11 +33,14 @@ public final class Signal {
     }
 
     public Signal and(Signal other) {
-        return this == ALWAYS ? other : new Signal(x -> test.test(x) && other.test.test(x));
+        return this == ALWAYS
+                ? other
+                : new Signal(x -> test.test(x) && other.test.test(x), clues != 0 ? clues : other.clues);
     }
 
     public Signal or(Signal other) {
-        return new Signal(x -> test.test(x) || other.test.test(x));
+        return new Signal(
+                x -> test.test(x) || other.test.test(x), clues == 0 || other.clues == 0 ? 0 : clues | other.clues);
     }
 
     public Signal negate() {

@@ -2,8 +2,6 @@ package dev.respite.platform;
 
 import dev.respite.http.Times;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.function.ToLongFunction;
 
@@ -16,6 +14,9 @@ public final class Timing {
     /** Whether the time counts from the reply, and so is only as exact as the reply was quick. */
     final boolean relative;
 
+    /** The header that it reads, or an empty string. */
+    final String header;
+
     private final Reader reader;
 
     interface Reader {
@@ -23,6 +24,11 @@ public final class Timing {
     }
 
     Timing(Basis basis, boolean relative, Reader reader) {
+        this(basis, relative, "", reader);
+    }
+
+    Timing(Basis basis, boolean relative, String header, Reader reader) {
+        this.header = header;
         this.basis = basis;
         this.relative = relative;
         this.reader = reader;
@@ -43,16 +49,17 @@ public final class Timing {
      * it gives no time, and the rule guesses a minute.
      */
     public static Timing midnight(ZoneId zone) {
+        Calendar calendar = new Calendar(zone);
         return new Timing(Basis.CALENDAR, false, (x, slack) -> {
             long serverNow = x.now + (Math.abs(x.skew()) > Times.HORIZON ? 0 : x.skew());
-            long midnight = nextMidnight(serverNow - STALE_AFTER_MIDNIGHT, zone);
+            long midnight = calendar.nextMidnight(serverNow - STALE_AFTER_MIDNIGHT);
             return Times.after((double) (midnight - serverNow), x.now);
         });
     }
 
     /** This time, or another where the reply gives this one no usable value. */
     public Timing or(Timing other) {
-        return new Timing(basis, relative || other.relative, (x, slack) -> {
+        return new Timing(basis, relative || other.relative, header, (x, slack) -> {
             long until = reader.read(x, slack);
             return until != Times.NONE ? until : other.reader.read(x, slack);
         });
@@ -60,17 +67,12 @@ public final class Timing {
 
     /** This time plus the second that a server loses by rounding it down. */
     public Timing roundedDown() {
-        return new Timing(basis, relative, (x, slack) -> reader.read(x, 1000));
+        return new Timing(basis, relative, header, (x, slack) -> reader.read(x, 1000));
     }
 
     /** Epoch milliseconds on our clock, or {@link Times#NONE}. */
     long until(Exchange x) {
         return reader.read(x, 0);
-    }
-
-    static long nextMidnight(long after, ZoneId zone) {
-        LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(after), zone);
-        return day.plusDays(1).atStartOfDay(zone).toEpochSecond() * 1000;
     }
 
     static long millis(String what, Duration duration) {

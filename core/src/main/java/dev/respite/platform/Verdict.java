@@ -61,17 +61,19 @@ public final class Verdict {
 
     /** What the reply says is left of one of the call's budgets. */
     public @Nullable Reading reading(Route.Claim claim) {
-        // A cached reply describes a window of the past.
-        if (exchange == null || !claim.budget().isLearned() || exchange.isCached()) {
+        if (exchange == null || !claim.budget().isLearned()) {
             return null;
         }
+        List<Reading> readings = claim.budget().readings(exchange);
         Reading least = null;
-        for (Reading reading : claim.budget().readings(exchange)) {
+        for (int i = 0; i < readings.size(); i++) {
+            Reading reading = readings.get(i);
             if (reading.slot() == claim.slot() && (least == null || reading.remaining() < least.remaining())) {
                 least = reading;
             }
         }
-        return least;
+        // A cached reply describes a window of the past.
+        return least == null || exchange.isCached() ? null : least;
     }
 
     @Override

@@ -31,13 +31,14 @@ final class YouTube {
     private static final Signal PER_MINUTE = window("/min/", "PerMinute", "per minute");
     private static final Signal PER_USER = window("{user}", "PerUser", "per user");
 
+    private static final Calendar DAYS = new Calendar(PACIFIC);
     private static final Timing MIDNIGHT = Timing.midnight(PACIFIC);
 
     /** The window's start tells a refusal that is stale from one that is real, even just after midnight. */
     private static final Timing END_OF_DAY = new Timing(Basis.CALENDAR, false, (x, slack) -> {
         double start = WINDOW_START.number(x) * 1000;
         boolean recent = Math.abs(x.now - start) < 2 * 86_400_000;
-        return recent ? x.at((double) Timing.nextMidnight((long) start, PACIFIC)) : MIDNIGHT.until(x);
+        return recent ? x.at((double) DAYS.nextMidnight((long) start)) : MIDNIGHT.until(x);
     });
 
     private static final Timing END_OF_MINUTE = Timing.stated(x -> {

@@ -45,7 +45,7 @@ public class HoldsLincheckTest {
 
     @Operation
     public long read() {
-        Hold hold = holds.get(SCOPE);
+        Hold hold = holds.table.get(SCOPE);
         return hold == null ? 0 : hold.until() + hold.leasedUntil();
     }
 
