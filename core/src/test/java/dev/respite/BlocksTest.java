@@ -72,8 +72,8 @@ class BlocksTest extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"10, 1000", "300, 30000", "86400, 60000"})
-    void retryAtSpreadsCallersOverATenthOfTheWaitAndAtMostAMinute(long seconds, long spread) {
+    @CsvSource({"120, 1000", "3600, 30000", "86400, 60000"})
+    void retryAtSpreadsCallersInProportionToTheWaitAndOverAtMostAMinute(long seconds, long spread) {
         Guard guard = guard(Platforms.HTTP).build();
         refuse(guard, ITEMS, retryAfter(seconds));
 

@@ -60,6 +60,19 @@ class BudgetsTest extends Scenario {
     }
 
     @Test
+    void callsThatLeftBeforeTheWindowWasKnownKeepAsManyPlacesForASecond() {
+        Guard guard = guard(Platforms.X).maxWait(Duration.ZERO).build();
+        var first = List.of(inFlight(guard, TWEET), inFlight(guard, TWEET), inFlight(guard, TWEET));
+        for (int i = 0; i < 3; i++) {
+            first.get(i).complete(xWindow(200, 8, 7 - i, 900));
+        }
+
+        assertThat(countAdmitted(guard, TWEET, 9)).isEqualTo(3);
+        advance(1);
+        assertThat(countAdmitted(guard, TWEET, 9)).isEqualTo(2);
+    }
+
+    @Test
     void callsInFlightCountAgainstWhatRemains() {
         learn(x, TWEET, xWindow(200, 10, 2, 100));
         var first = inFlight(x, TWEET);

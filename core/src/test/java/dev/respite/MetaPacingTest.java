@@ -53,6 +53,27 @@ class MetaPacingTest extends Scenario {
     }
 
     @Test
+    void aBacklogComesBackInTurnsAndALoneCallerAtOnce() {
+        appUsage(92);
+
+        List<Long> turns = new ArrayList<>();
+        for (int i = 0; i < 12; i++) {
+            turns.add(Duration.between(START, refuse(guard, FEED, OK).until()).toSeconds());
+        }
+
+        assertThat(turns).startsWith(33L, 66L, 99L).endsWith(300L, 300L);
+    }
+
+    @Test
+    void aCallGoesAsSoonAsTheClimbHasLeftTheWindow() {
+        appUsage(95);
+        advance(3500);
+        appUsage(96);
+
+        assertThat(gap(FEED)).hasSeconds(100);
+    }
+
+    @Test
     void backgroundCallsPauseAt75AndStillGetAFreshReading() {
         appUsage(74);
         assertThat(gap(FEED.background())).isZero();

@@ -114,6 +114,18 @@ class ProbeTest extends Scenario {
     }
 
     @Test
+    void oneProbeOfACapComesExactlyADayAfterItWasMet() {
+        Guard x = guard(Platforms.X).build();
+        List<Long> hours = new ArrayList<>();
+        for (int i = 0; i < 8; i++) {
+            clock.set(refuse(x, TWEET, reply(403, "{'errors':[{'code':185}]}")).until());
+            hours.add(Duration.between(START, clock.instant()).toHours());
+        }
+
+        assertThat(hours).containsExactly(1L, 3L, 7L, 13L, 19L, 24L, 30L, 36L);
+    }
+
+    @Test
     void refusalsAlreadyInFlightDoNotDoubleIt() {
         var flights = IntStream.range(0, 8).mapToObj(i -> inFlight(meta, FEED)).toList();
 

@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
  *
  * @param until the first instant at which the call may go
  * @param retryAt when to come back: {@code until} plus this caller's share of a spread, so that callers do not return
- *     as one. The spread is a tenth of the wait, and at most a minute.
+ *     as one. The spread is half a second for each minute of the wait, and at most a minute.
  * @param rule the id of the rule that started the block, or {@code budget.<name>} for a spent budget
  * @param basis whether {@code until} was stated, comes from a calendar, or is a guess
  */
@@ -20,7 +20,8 @@ public record Block(Kind kind, Instant until, Instant retryAt, Scope scope, Stri
 
     /** A block as one caller meets it, from times in epoch milliseconds. */
     public static Block of(Kind kind, long until, Scope scope, String rule, Basis basis, long now) {
-        int spread = (int) Math.min((until - now) / 10, MAX_SPREAD);
+        // Under one percent, so that spreading costs a queue no time to speak of.
+        int spread = (int) Math.min((until - now) / 120, MAX_SPREAD);
         int share = spread <= 0 ? 0 : ThreadLocalRandom.current().nextInt(spread);
         return new Block(kind, Instant.ofEpochMilli(until), Instant.ofEpochMilli(until + share), scope, rule, basis);
     }

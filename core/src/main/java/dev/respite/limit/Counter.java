@@ -14,6 +14,11 @@ abstract sealed class Counter permits SlidingCounter, DailyCounter, ReportedCoun
     /** {@link #FITS}, {@link #AWAITS_REPLY}, or the instant at which the charge will fit. It changes nothing. */
     abstract long fitsAt(Charge charge, long now);
 
+    /** Until when to turn this caller away, if others have been given the instant at which its charge would fit. */
+    long turn(long until, long now) {
+        return until;
+    }
+
     abstract void take(Charge charge, long now);
 
     abstract void settle(Receipt receipt, long now);

@@ -55,7 +55,7 @@ final class Counters {
                 for (int i = 0; shortfall == null && mode != Mode.PEEK && i < charges.size(); i++) {
                     spend(charges.get(i), now);
                 }
-                return shortfall;
+                return shortfall != null && mode == Mode.TAKE ? queued(shortfall, charges, now) : shortfall;
             }
         }
     }
@@ -71,6 +71,13 @@ final class Counters {
             }
         }
         return latest;
+    }
+
+    private Shortfall queued(Shortfall shortfall, List<Charge> charges, long now) {
+        Counter counter = table.get(charges.get(shortfall.index()).counter());
+        return counter == null || shortfall.awaitsReply()
+                ? shortfall
+                : new Shortfall(shortfall.index(), counter.turn(shortfall.until(), now), false);
     }
 
     private void spend(Charge charge, long now) {

@@ -17,6 +17,9 @@ final class ReportedCounter extends Counter {
     /** How long the limit is remembered after the window's end. */
     private static final long MEMORY = 15 * 60_000;
 
+    /** How long after one call that was never counted another may still be on its way. */
+    private static final int STRAGGLING = 1_000;
+
     private long limit;
     private long remaining;
     private long inFlight;
@@ -31,6 +34,11 @@ final class ReportedCounter extends Counter {
     /** The latest instant at which the window before this one can have ended. */
     private long since;
 
+    /** What calls that left before the window was known have just shown to be spent. As much again may be out. */
+    private long stragglers;
+
+    private long stragglingUntil;
+
     private boolean assumed = true;
     private boolean limitStated;
 
@@ -40,10 +48,11 @@ final class ReportedCounter extends Counter {
         long left = over ? limit : remaining;
         // Nothing can need more than a whole window, whatever a header claims its size to be.
         long needed = Math.min(charge.needed(limit), limit);
-        if (needed == 0 || left - inFlight(now) >= needed) {
+        long spare = left - inFlight(now) - needed;
+        if (needed == 0 || spare >= (now < stragglingUntil ? stragglers : 0)) {
             return FITS;
         }
-        return left >= needed ? AWAITS_REPLY : resetAt;
+        return left < needed ? resetAt : spare < 0 ? AWAITS_REPLY : stragglingUntil;
     }
 
     /** A call that never returns gives up its place when the window is over. */
@@ -96,6 +105,10 @@ final class ReportedCounter extends Counter {
             resetAt = reading.resetAt();
             assumed = false;
         } else {
+            if (!receipt.taken() && reading.remaining() < remaining) {
+                stragglers = (now < stragglingUntil ? stragglers : 0) + remaining - reading.remaining();
+                stragglingUntil = now + STRAGGLING;
+            }
             remaining = Math.min(remaining, reading.remaining());
             earliestReset = Math.max(earliestReset, earliest);
             resetAt = Math.min(resetAt, reading.resetAt());

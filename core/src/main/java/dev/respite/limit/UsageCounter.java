@@ -34,12 +34,17 @@ final class UsageCounter extends Counter {
     private long lastTake;
     private long expiresAt;
 
+    /** When the calls behind the last climb to 90% will have left the window. One call goes then. */
+    private long reliefAt;
+
+    /** The latest turn that has been given to a caller who was turned away. */
+    private long lastTurn;
+
     @Override
     long fitsAt(Charge charge, long now) {
         if (percent < WORTH_KEEPING || now >= expiresAt) {
             return FITS;
         }
-        int scale = Math.max(callsAPoint, run / 2);
         int flying = now < lastTake + Hold.LEASE ? inFlight : 0;
         boolean paused = charge.background() && percent >= BACKGROUND_PAUSES_AT;
         int slowFrom = charge.background() ? BACKGROUND_PAUSES_AT : SLOW_FROM;
@@ -47,14 +52,34 @@ final class UsageCounter extends Counter {
         if (paused || percent >= 100) {
             next = Math.max(lastTake, readAt) + longestGap();
         } else if (percent >= SLOW_FROM) {
-            double point = period / 6.0 / Math.pow(3, Math.max(0, SLOWEST_FROM - percent));
-            next = Math.max(lastTake, readAt) + (long) (point / scale);
+            next = Math.max(lastTake, readAt) + gap();
         }
+        next = lastTake < reliefAt ? Math.min(next, reliefAt) : next;
         if (now < next) {
             return flying > 0 && !paused ? AWAITS_REPLY : next;
         }
         // Calls in flight will raise the reading. A point's worth of them may always be out.
-        return flying >= scale * Math.max(1, slowFrom - percent) ? AWAITS_REPLY : FITS;
+        return flying >= scale() * Math.max(1, slowFrom - percent) ? AWAITS_REPLY : FITS;
+    }
+
+    /** Callers get turns a gap apart, or a whole backlog would come back for each call that may go. */
+    @Override
+    long turn(long until, long now) {
+        if (percent < SLOW_FROM) {
+            return until;
+        }
+        long latest = Math.min(now + longestGap(), readAt < reliefAt ? reliefAt : Long.MAX_VALUE);
+        lastTurn = Math.max(until, Math.min(lastTurn + gap(), latest));
+        return lastTurn;
+    }
+
+    private long gap() {
+        double point = period / 6.0 / Math.pow(3, Math.max(0, SLOWEST_FROM - percent));
+        return (long) (point / scale());
+    }
+
+    private int scale() {
+        return Math.max(callsAPoint, run / 2);
     }
 
     @Override
@@ -79,6 +104,9 @@ final class UsageCounter extends Counter {
         period = reading.period();
         callsAPoint = Math.max(callsAPoint, fewestCallsAPoint());
         int read = percent(reading);
+        if (read >= SLOW_FROM && percent < SLOW_FROM) {
+            reliefAt = now + period;
+        }
         if (read > percent) {
             int calls = (run + 1) / (read - percent);
             callsAPoint = Math.max(fewestCallsAPoint(), Math.min(calls, 2 * Math.min(callsAPoint, 1 << 20)));

@@ -12,6 +12,7 @@ public final class Limit {
     public static final IntToLongFunction DEFAULT_INTERVAL = attempt -> 1000L << Math.min(attempt - 1, 20);
 
     private static final long EARLY_PROBE = 60_000;
+    private static final long DAY = 86_400_000;
 
     private final Rule rule;
     private final Scope scope;
@@ -92,11 +93,21 @@ public final class Limit {
             return stated;
         }
         if (rule.firstGuess > 0) {
-            return now + doubled(rule.firstGuess, strikes);
+            long guess = doubled(rule.firstGuess, strikes);
+            return now + (rule.has(Trait.CAP) ? Math.min(guess, restOfDay(strikes)) : guess);
         }
         long first = interval.applyAsLong(1);
         long wait = doubled(first > 0 ? first : DEFAULT_INTERVAL.applyAsLong(1), strikes);
         return now + Math.max(wait, Math.min(interval.applyAsLong(strikes + 1), rule.ceiling));
+    }
+
+    /** Most caps roll over 24 hours, so one probe is due when the guesses add up to exactly that. */
+    private long restOfDay(int strikes) {
+        long left = DAY;
+        for (int i = 0; i < strikes && left > 0; i++) {
+            left -= doubled(rule.firstGuess, i);
+        }
+        return left > 0 ? left : Long.MAX_VALUE;
     }
 
     private long doubled(long first, int times) {

@@ -182,8 +182,8 @@ final class RedisLedger implements Ledger {
     }
 
     @Override
-    public boolean isEmpty() {
-        return local.isEmpty();
+    public boolean isClear(String account) {
+        return local.isClear(account);
     }
 
     @Override

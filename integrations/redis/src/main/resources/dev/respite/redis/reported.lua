@@ -1,6 +1,8 @@
 -- As ReportedCounter, which explains it. Calls in flight are kept for each instance, so that they can die with it.
 local reported = {}
-local WINDOW = {'limit', 'remaining', 'period', 'lastTake', 'earliestReset', 'resetAt', 'since', 'learned'}
+local WINDOW = {'limit', 'remaining', 'period', 'lastTake', 'earliestReset', 'resetAt', 'since', 'learned',
+  'stragglers', 'stragglingUntil'}
+local STRAGGLING = 1000
 local MEMORY = 15 * 60000
 local own = 'flying:' .. instance
 
@@ -25,6 +27,10 @@ local function inFlight(count)
   return sum
 end
 
+local function stragglers(count)
+  return now < count.stragglingUntil and count.stragglers or 0
+end
+
 local function roll(count)
   if now >= count.resetAt and count.limit > 0 then
     if inFlight(count) == 0 then
@@ -34,7 +40,7 @@ local function roll(count)
   end
 end
 
-local function learn(count, reading)
+local function learn(count, reading, straggler)
   if reading.resetAt <= now then return end
   roll(count)
   local assumed = count.learned == 0
@@ -44,6 +50,9 @@ local function learn(count, reading)
     count.remaining, count.earliestReset, count.resetAt = reading.remaining, reading.earliest, reading.resetAt
     count.learned = 1
   else
+    if straggler and reading.remaining < count.remaining then
+      count.stragglers, count.stragglingUntil = stragglers(count) + count.remaining - reading.remaining, now + STRAGGLING
+    end
     count.remaining = math.min(count.remaining, reading.remaining)
     count.earliestReset = math.max(count.earliestReset, reading.earliest)
     count.resetAt = math.min(count.resetAt, reading.resetAt)
@@ -56,8 +65,9 @@ end
 function reported.fitsAt(count, charge)
   local left = now >= count.resetAt and count.limit or count.remaining
   local need = math.min(needed(charge, count.limit), count.limit)
-  if need == 0 or left - inFlight(count) >= need then return FITS end
-  return left >= need and AWAITS_REPLY or count.resetAt
+  local spare = left - inFlight(count) - need
+  if need == 0 or spare >= stragglers(count) then return FITS end
+  return left < need and count.resetAt or spare < 0 and AWAITS_REPLY or count.stragglingUntil
 end
 
 function reported.take(count, charge)
@@ -70,7 +80,7 @@ end
 function reported.settle(count, receipt)
   if receipt.taken then count.flying[own] = math.max(0, count.flying[own] - receipt.cost) end
   if receipt.reading then
-    learn(count, receipt.reading)
+    learn(count, receipt.reading, not receipt.taken)
   elseif receipt.outcome == 'COUNTED' and receipt.sentAt >= count.since then
     count.remaining = math.max(0, count.remaining - receipt.cost)
   end

@@ -108,7 +108,7 @@ abstract class StoreContract {
         await(() -> other.holds().size() == holds.size());
 
         assertThat(instance().open(app, clock).holds()).containsExactlyInAnyOrderElementsOf(holds);
-        assertThat(instance().open(app + "}:", clock).isEmpty()).isTrue();
+        assertThat(instance().open(app + "}:", clock).isClear("")).isTrue();
     }
 
     @Test

@@ -1,0 +1,97 @@
+package dev.respite.benchmarks.cost;
+
+import java.net.http.HttpClient;
+import java.util.Random;
+import dev.respite.testkit.LoopbackServer;
+import java.net.URI;
+import java.util.ArrayList;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpRequest;
+import java.util.concurrent.Callable;
+import dev.respite.platform.Platform;
+import dev.respite.testkit.Answer;
+import java.util.Map;
+import dev.respite.platform.Platforms;
+import java.util.function.Function;
+import java.util.Locale;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.respite.Guard;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.respite.okhttp.GuardedOkHttp;
+import okhttp3.OkHttpClient;
+
+/**
+ * Each client adapter beside its bare client, on loopback. The two take turns call by call, so that drift in the
+ * machine, the collector and the connection falls on both alike, and the medians are compared.
+ */
+public final class Clients {
+    private static final long WARM_UP = Duration.ofSeconds(6).toNanos();
+    private static final long MEASURE = Duration.ofSeconds(4).toNanos();
+
+    private Clients() {}
+
+    public static void main(String[] arguments) throws Exception {
+        System.out.println("| Client | Platform | Body | Bare, µs | Guarded, µs | Ratio |\n|---|---|--:|--:|--:|--:|");
+        // X's successes are left alone, and Meta's are looked into.
+        for (Platform platform : List.of(Platforms.X, Platforms.META)) {
+            for (int size : new int[] {1_000, 10_000_000}) {
+                byte[] body = ("{\"data\":\"" + "x".repeat(size - 11) + "\"}").getBytes(UTF_8);
+                Answer answer = Answer.bytes(200, Map.of("Content-Type", List.of("application/json")), body);
+                try (LoopbackServer server = LoopbackServer.start(request -> answer)) {
+                    String where = platform + " | " + (size == 1_000 ? "1 KB" : "10 MB");
+                    clients(Guard.builder(platform).build(), server.uri("/2/users/12/tweets"))
+                            .forEach((name, pair) -> compare(name + " | " + where, pair));
+                }
+            }
+        }
+        System.exit(0); // OkHttp keeps its threads for a minute.
+    }
+
+    /** A bare call and a guarded one. */
+    private record Pair(Callable<?> bare, Callable<?> guarded) {
+        static <C> Pair of(C bare, C guarded, Function<C, Callable<?>> call) {
+            return new Pair(call.apply(bare), call.apply(guarded));
+        }
+    }
+
+    private static Map<String, Pair> clients(Guard guard, URI uri) {
+        String token = "Bearer " + "A".repeat(100);
+        HttpRequest get = HttpRequest.newBuilder(uri).header("Authorization", token).build();
+        HttpClient jdk = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        var okGet = new okhttp3.Request.Builder().url(uri.toString()).header("Authorization", token).build();
+        OkHttpClient ok = new OkHttpClient();
+        Map<String, Pair> pairs = new LinkedHashMap<>();
+        pairs.put("JDK send", Pair.of(jdk, guard.wrap(jdk), client -> () -> client.send(get, BodyHandlers.ofByteArray())));
+        pairs.put("JDK sendAsync", Pair.of(jdk, guard.wrap(jdk), client -> () -> client.sendAsync(get, BodyHandlers.ofByteArray()).get()));
+        pairs.put("OkHttp", Pair.of(ok, GuardedOkHttp.wrap(guard, ok), client -> () -> {
+            try (okhttp3.Response response = client.newCall(okGet).execute()) {
+                return response.body().bytes();
+            }
+        }));
+        return pairs;
+    }
+
+    private static void compare(String row, Pair pair) {
+        try {
+            medians(pair, WARM_UP);
+            double[] micros = medians(pair, MEASURE);
+            System.out.printf(Locale.ROOT, "| %s | %,.1f | %,.1f | %.2f× |%n", row, micros[0], micros[1], micros[1] / micros[0]);
+        } catch (Exception e) {
+            throw new IllegalStateException(row, e);
+        }
+    }
+
+    private static double[] medians(Pair pair, long nanos) throws Exception {
+        List<List<Long>> times = List.of(new ArrayList<>(), new ArrayList<>());
+        Random order = new Random(1);
+        for (long end = System.nanoTime() + nanos; System.nanoTime() < end; ) {
+            int which = order.nextInt(2);
+            long start = System.nanoTime();
+            (which == 0 ? pair.bare : pair.guarded).call();
+            times.get(which).add(System.nanoTime() - start);
+        }
+        return times.stream().mapToDouble(each -> each.stream().sorted().toList().get(each.size() / 2) / 1e3).toArray();
+    }
+}
