@@ -73,11 +73,14 @@ final class Counters {
         return latest;
     }
 
-    private Shortfall queued(Shortfall shortfall, List<Charge> charges, long now) {
-        Counter counter = table.get(charges.get(shortfall.index()).counter());
-        return counter == null || shortfall.awaitsReply()
-                ? shortfall
-                : new Shortfall(shortfall.index(), counter.turn(shortfall.until(), now), false);
+    Shortfall queued(Shortfall shortfall, List<Charge> charges, long now) {
+        Scope scope = charges.get(shortfall.index()).counter();
+        synchronized (lock(scope)) {
+            Counter counter = table.get(scope);
+            return counter == null || shortfall.awaitsReply()
+                    ? shortfall
+                    : new Shortfall(shortfall.index(), counter.turn(shortfall.until(), now), false);
+        }
     }
 
     private void spend(Charge charge, long now) {

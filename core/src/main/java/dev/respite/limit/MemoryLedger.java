@@ -115,6 +115,11 @@ public final class MemoryLedger implements Ledger {
         return shortfall == null ? GRANTED : CompletableFuture.completedFuture(Optional.of(shortfall));
     }
 
+    /** For a shared store: the shortfall that {@link Mode#TAKE} gives, with the caller's turn, for one it peeked at. */
+    public Shortfall queued(Shortfall peeked, List<Charge> charges, long now) {
+        return counters.queued(peeked, charges, now);
+    }
+
     @Override
     public void settle(List<Charge.Receipt> receipts, long now) {
         for (int i = 0; i < receipts.size(); i++) {

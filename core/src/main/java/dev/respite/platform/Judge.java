@@ -12,7 +12,7 @@ import java.util.List;
  * that watch a window or a usage header then add the limits that the reply reports in passing.
  */
 final class Judge {
-    private final List<Limit> limits = new ArrayList<>(2);
+    private List<Limit> limits = List.of();
 
     private Judge() {}
 
@@ -58,7 +58,7 @@ final class Judge {
             if (!decided && (refusal || rule.window == null)) {
                 decided = true;
                 refused = refusal;
-                limits.add(first, limit);
+                insert(first, limit);
             } else {
                 add(limit);
             }
@@ -97,6 +97,17 @@ final class Judge {
                 return;
             }
         }
-        limits.add(limit);
+        insert(limits.size(), limit);
+    }
+
+    /** Nearly every reply has one limit or none. */
+    private void insert(int index, Limit limit) {
+        if (limits.isEmpty()) {
+            limits = List.of(limit);
+        } else {
+            List<Limit> more = new ArrayList<>(limits);
+            more.add(index, limit);
+            limits = List.copyOf(more);
+        }
     }
 }

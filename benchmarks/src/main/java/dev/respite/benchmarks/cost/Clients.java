@@ -1,25 +1,26 @@
 package dev.respite.benchmarks.cost;
 
-import java.net.http.HttpClient;
-import java.util.Random;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.respite.Guard;
+import dev.respite.okhttp.GuardedOkHttp;
+import dev.respite.platform.Platform;
+import dev.respite.platform.Platforms;
+import dev.respite.testkit.Answer;
 import dev.respite.testkit.LoopbackServer;
 import java.net.URI;
-import java.util.ArrayList;
-import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.util.concurrent.Callable;
-import dev.respite.platform.Platform;
-import dev.respite.testkit.Answer;
-import java.util.Map;
-import dev.respite.platform.Platforms;
-import java.util.function.Function;
-import java.util.Locale;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.respite.Guard;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.respite.okhttp.GuardedOkHttp;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
 import okhttp3.OkHttpClient;
 
 /**
@@ -58,13 +59,26 @@ public final class Clients {
 
     private static Map<String, Pair> clients(Guard guard, URI uri) {
         String token = "Bearer " + "A".repeat(100);
-        HttpRequest get = HttpRequest.newBuilder(uri).header("Authorization", token).build();
-        HttpClient jdk = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-        var okGet = new okhttp3.Request.Builder().url(uri.toString()).header("Authorization", token).build();
+        HttpRequest get =
+                HttpRequest.newBuilder(uri).header("Authorization", token).build();
+        HttpClient jdk =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        var okGet = new okhttp3.Request.Builder()
+                .url(uri.toString())
+                .header("Authorization", token)
+                .build();
         OkHttpClient ok = new OkHttpClient();
         Map<String, Pair> pairs = new LinkedHashMap<>();
-        pairs.put("JDK send", Pair.of(jdk, guard.wrap(jdk), client -> () -> client.send(get, BodyHandlers.ofByteArray())));
-        pairs.put("JDK sendAsync", Pair.of(jdk, guard.wrap(jdk), client -> () -> client.sendAsync(get, BodyHandlers.ofByteArray()).get()));
+        pairs.put(
+                "JDK send",
+                Pair.of(jdk, guard.wrap(jdk), client -> () -> client.send(get, BodyHandlers.ofByteArray())));
+        pairs.put(
+                "JDK sendAsync",
+                Pair.of(
+                        jdk,
+                        guard.wrap(jdk),
+                        client -> () -> client.sendAsync(get, BodyHandlers.ofByteArray())
+                                .get()));
         pairs.put("OkHttp", Pair.of(ok, GuardedOkHttp.wrap(guard, ok), client -> () -> {
             try (okhttp3.Response response = client.newCall(okGet).execute()) {
                 return response.body().bytes();
@@ -77,7 +91,8 @@ public final class Clients {
         try {
             medians(pair, WARM_UP);
             double[] micros = medians(pair, MEASURE);
-            System.out.printf(Locale.ROOT, "| %s | %,.1f | %,.1f | %.2f× |%n", row, micros[0], micros[1], micros[1] / micros[0]);
+            System.out.printf(
+                    Locale.ROOT, "| %s | %,.1f | %,.1f | %.2f× |%n", row, micros[0], micros[1], micros[1] / micros[0]);
         } catch (Exception e) {
             throw new IllegalStateException(row, e);
         }
@@ -92,6 +107,8 @@ public final class Clients {
             (which == 0 ? pair.bare : pair.guarded).call();
             times.get(which).add(System.nanoTime() - start);
         }
-        return times.stream().mapToDouble(each -> each.stream().sorted().toList().get(each.size() / 2) / 1e3).toArray();
+        return times.stream()
+                .mapToDouble(each -> each.stream().sorted().toList().get(each.size() / 2) / 1e3)
+                .toArray();
     }
 }

@@ -61,10 +61,12 @@ public final class Heap {
     private static long bytesEach(IntConsumer add, int accounts) {
         add.accept(-1);
         long before = used();
-        IntStream.range(0, accounts).forEach(add);
-        long after = used();
-        Reference.reachabilityFence(add);
-        return Math.round((double) (after - before) / accounts);
+        try {
+            IntStream.range(0, accounts).forEach(add);
+            return Math.round((double) (used() - before) / accounts);
+        } finally {
+            Reference.reachabilityFence(add);
+        }
     }
 
     private static long used() {

@@ -125,7 +125,8 @@ final class RedisLedger implements Ledger {
                 : local.take(own, Mode.PEEK, now).join();
         return counts.take(shared, before.isPresent() ? Mode.PEEK : mode, now).thenApply(answer -> {
             if (answer.isPresent() || before.isPresent() || mode == Mode.PEEK) {
-                return SharedCounts.later(placed(answer, shared, charges), placed(before, own, charges));
+                return SharedCounts.later(placed(answer, shared, charges), placed(before, own, charges))
+                        .map(found -> mode == Mode.TAKE ? local.queued(found, charges, now) : found);
             }
             // Another call may have taken the last of the usage during the round trip.
             Optional<Shortfall> after = local.take(own, mode, now).join();

@@ -65,25 +65,18 @@ class FormatTest extends OnOwnRedis {
                 .containsOnlyKeys("used", "resetAt", "restored", "id")
                 .containsAllEntriesOf(Map.of("used", "50", "resetAt", "1552262400000", "restored", "0"));
         assertThat(hash(BASE + "reported:account:42:window+*"))
-                .isEqualTo(Map.of(
-                        "limit",
-                        "10",
-                        "remaining",
-                        "7",
-                        "period",
-                        "3600000",
-                        "lastTake",
-                        "1552230000000",
-                        "earliestReset",
-                        "1552233599000",
-                        "resetAt",
-                        "1552233600000",
-                        "since",
-                        "0",
-                        "learned",
-                        "1",
-                        "flying:" + instance,
-                        "1"));
+                .isEqualTo(Map.ofEntries(
+                        Map.entry("limit", "10"),
+                        Map.entry("remaining", "7"),
+                        Map.entry("period", "3600000"),
+                        Map.entry("lastTake", "1552230000000"),
+                        Map.entry("earliestReset", "1552233599000"),
+                        Map.entry("resetAt", "1552233600000"),
+                        Map.entry("since", "0"),
+                        Map.entry("learned", "1"),
+                        Map.entry("flying:" + instance, "1"),
+                        Map.entry("stragglers", "0"),
+                        Map.entry("stragglingUntil", "0")));
         assertThat(redis.cli("KEYS", "*").lines())
                 .hasSize(7)
                 .allSatisfy(key -> assertThat(Long.parseLong(redis.cli("PTTL", key)))
