@@ -12,8 +12,7 @@ final class RedisPage {
 
     static Guard share() {
         RedisStore store = RedisStore.connect("redis://localhost:6379");
-        Guard guard =
-                Guard.builder(Platforms.META).name("meta-prod").store(store).build();
+        Guard guard = Guard.builder(Platforms.META).name("meta").store(store).build();
         return guard;
     }
 
