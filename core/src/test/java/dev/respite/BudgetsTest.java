@@ -33,6 +33,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -357,6 +358,7 @@ class BudgetsTest extends Scenario {
 
     @Test
     @Timeout(60)
+    @Tag("real-time")
     void fortyCallsOnSixteenThreadsAgainstTenInTwoSecondsMeetNo429() throws Exception {
         SimulatedHttp platform =
                 new SimulatedHttp(Clock.systemUTC()).limit(10, ofSeconds(2)).signals(SimulatedHttp.Signal.RATE_LIMIT);
