@@ -120,7 +120,7 @@ class FormatTest extends OnOwnRedis {
         assertThat(ledger.holds()).containsExactly(good);
         assertThat(log.lines()).hasSize(2).allMatch(line -> line.startsWith("WARN Skipped") && !line.contains("\n"));
         ledger.merge(stop(APP, now + HOUR), now);
-        eventually(() -> assertThat(hash(HOLDS).get("app:*")).contains("STOP"));
+        eventually(() -> assertThat(redis.cli("HGET", HOLDS, "app:*")).contains("STOP"));
     }
 
     @Test
