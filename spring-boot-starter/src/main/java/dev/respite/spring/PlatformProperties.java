@@ -37,7 +37,7 @@ public record PlatformProperties(
      *
      * @param enabled false switches an existing rule off
      * @param replace true keeps nothing of the existing rule but its place
-     * @param status the statuses it looks at; 400 and up by default
+     * @param status the statuses it looks at; 400 to 499 by default
      * @param when conditions that must all hold
      * @param routes the calls it applies to, such as {@code POST /2/tweets}
      * @param guess the wait where the reply gives no usable time

@@ -31,7 +31,7 @@ public class SpringExample {
     private static final String GUIDE = """
             Running on %1$s against a simulated X (2 posts in 10 s for each account) and YouTube. Try:
 
-              # The third post waits for alice's window to end. Bob's does not wait.
+              # Alice's third post waits for her window to end. Bob's does not wait.
               for who in alice alice bob alice; do curl -w ' %%{time_total}s\\n' -X POST %1$s/posts/$who; done
 
               # The fourth read is never sent: the day's 3 units are spent.
