@@ -36,12 +36,6 @@
       <artifactId>respite-redis</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.respite</groupId>
-      <artifactId>respite-redis</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-    </dependency>
-    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

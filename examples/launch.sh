@@ -18,7 +18,7 @@ launch() {
 }
 
 build() {
-  local module=$1 stamp=$respite_root/$1/target/run.stamp sources log skip_tests=true
+  local module=$1 stamp=$respite_root/$1/target/run.stamp sources log
   sources=$(fingerprint)
   if [[ -f $stamp && $(<"$stamp") == "$sources" ]] && is_complete "$module"; then
     return
@@ -26,12 +26,8 @@ build() {
   command -v mvn >/dev/null || fail "Cannot find mvn. Install Maven 3.8 or later."
   echo "Building $module ..." >&2
   rm -f "$stamp"
-  # A module that uses another's test classes needs them compiled.
-  if grep -q '<type>test-jar</type>' "$respite_root/$module/pom.xml"; then
-    skip_tests=false
-  fi
   # The dependency plugin resolves test dependencies too, which the reactor offers from the test-compile phase on.
-  log=$(cd "$respite_root" && mvn -B -q -Dquick -Dmaven.test.skip=$skip_tests -pl "$module" -am test-compile \
+  log=$(cd "$respite_root" && mvn -B -q -Dquick -Dmaven.test.skip -pl "$module" -am test-compile \
     dependency:build-classpath -DincludeScope=runtime -Dmdep.outputFile=target/run.classpath </dev/null 2>&1) ||
     fail "$log"
   # -Dquick left out the linter. Without its list of inputs, the next full build compiles again and so runs it.

@@ -4,6 +4,7 @@ import static dev.respite.redis.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.limit.Store;
+import dev.respite.testkit.RedisServer;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.util.ArrayList;
 import java.util.List;

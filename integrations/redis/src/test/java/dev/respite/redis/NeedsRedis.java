@@ -1,5 +1,6 @@
 package dev.respite.redis;
 
+import dev.respite.testkit.RedisServer;
 import java.lang.annotation.Inherited;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

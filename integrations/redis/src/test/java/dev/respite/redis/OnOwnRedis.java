@@ -4,6 +4,7 @@ import static dev.respite.redis.Fixtures.START;
 
 import dev.respite.limit.Ledger;
 import dev.respite.platform.Scope;
+import dev.respite.testkit.RedisServer;
 import dev.respite.testkit.SettableClock;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

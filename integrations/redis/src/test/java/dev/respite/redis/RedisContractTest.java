@@ -1,6 +1,7 @@
 package dev.respite.redis;
 
 import dev.respite.limit.Store;
+import dev.respite.testkit.RedisServer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 

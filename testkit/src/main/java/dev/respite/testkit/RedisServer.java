@@ -1,6 +1,7 @@
-package dev.respite.redis;
+package dev.respite.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.File;
@@ -16,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A real {@code redis-server} on a free loopback port, which keeps nothing on disk unless told to. */
 public final class RedisServer implements AutoCloseable {
@@ -25,7 +27,7 @@ public final class RedisServer implements AutoCloseable {
     private final List<String> options;
     private final int port = freePort();
     private final Thread reaper = new Thread(this::kill);
-    private volatile Process process;
+    private volatile @Nullable Process process;
 
     private RedisServer(List<String> options) throws IOException {
         this.options = options;
@@ -90,13 +92,14 @@ public final class RedisServer implements AutoCloseable {
         line.addAll(options);
         Path log = directory.resolve("log");
         try {
-            process = new ProcessBuilder(line)
+            Process started = new ProcessBuilder(line)
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
                     .start();
+            process = started;
             long deadline = System.nanoTime() + STARTUP.toNanos();
             while (!Files.readString(log).contains("Ready to accept connections")) {
-                if (!process.isAlive() || System.nanoTime() - deadline > 0) {
+                if (!started.isAlive() || System.nanoTime() - deadline > 0) {
                     throw new IllegalStateException("redis-server did not start:\n" + Files.readString(log));
                 }
                 LockSupport.parkNanos(5_000_000);
@@ -116,7 +119,7 @@ public final class RedisServer implements AutoCloseable {
     }
 
     private void signal(String name) {
-        run(List.of("sh", "-c", "kill -" + name + " " + process.pid()));
+        run(List.of("sh", "-c", "kill -" + name + " " + requireNonNull(process).pid()));
     }
 
     private static String run(List<String> line) {
