@@ -3,6 +3,7 @@ package dev.respite.examples;
 import dev.respite.examples.demo.Demo;
 import dev.respite.examples.explain.Explain;
 import dev.respite.examples.scheduler.SimulatedDay;
+import java.io.File;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -30,7 +31,14 @@ public final class Examples {
     /** Bad arguments and bad input get one line on standard error, and exit code 2. */
     static CommandLine commandLine() {
         return new CommandLine(new Examples()).setExpandAtFiles(false).setParameterExceptionHandler((problem, args) -> {
-            problem.getCommandLine().getErr().println(Text.printable(String.valueOf(problem.getMessage())));
+            // A URL given in the wrong place is quoted back, and may hold a token.
+            String message = String.valueOf(problem.getMessage());
+            for (String argument : args) {
+                if (argument.contains("://")) {
+                    message = message.replace(argument, "<URL>").replace(new File(argument).getPath(), "<URL>");
+                }
+            }
+            problem.getCommandLine().getErr().println(Text.printable(message));
             return ExitCode.USAGE;
         });
     }

@@ -206,6 +206,24 @@ class ExplainTest {
     }
 
     @Test
+    void aUrlInTheWrongPlaceIsNotQuotedBack() {
+        assertRejected(explain(REPLY, "https://graph.facebook.com/me?access_token=SECRET"), "Cannot read <URL>");
+    }
+
+    @Test
+    void aBodyThatIsMissingOrStillInChunksIsPointedOut() {
+        assertThat(explain("HTTP/2 400\n\n").out()).contains("The reply has no body");
+        assertRejected(explain("HTTP/1.1 400\nTransfer-Encoding: chunked\n\n2\r\n{}\r\n0\r\n"), "without --raw");
+    }
+
+    @Test
+    void aQueryMayHoldBraces() {
+        assertThat(explain(REPLY, "--request", "GET https://api.x.com/2/a?fields=posts{id}")
+                        .out())
+                .contains("GET /2/a");
+    }
+
+    @Test
     void endlessInputStopsAtTheLimit() {
         InputStream endless = new InputStream() {
             @Override

@@ -53,7 +53,8 @@ final class Arguments {
             throw new IllegalArgumentException(
                     "--request needs a method and a URL, such as \"POST https://api.x.com/2/tweets\"");
         }
-        return Call.of(request.group(1), request.group(2));
+        // Graph API queries are typed with braces, which a URI may not hold.
+        return Call.of(request.group(1), request.group(2).replace("{", "%7B").replace("}", "%7D"));
     }
 
     static Instant instant(String value) {

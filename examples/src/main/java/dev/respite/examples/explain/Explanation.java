@@ -7,6 +7,8 @@ import dev.respite.platform.Limit;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Scope;
 import dev.respite.platform.Verdict;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,10 +35,21 @@ record Explanation(Platform platform, @Nullable Call request, Reply reply, Arriv
         if (governing == null) {
             out.println();
             out.println("No limit was signalled.");
+            if (reply.status() >= 400 && isEmpty(reply)) {
+                out.println("The reply has no body, and many limits are stated only there.");
+            }
             return;
         }
         print(governing);
         verdict.limits().stream().filter(limit -> !limit.equals(governing)).forEach(this::print);
+    }
+
+    private static boolean isEmpty(Reply reply) {
+        try (InputStream body = reply.open(1024)) {
+            return body.read() == -1;
+        } catch (IOException broken) {
+            return false;
+        }
     }
 
     private String refusal(Verdict verdict) {

@@ -34,6 +34,8 @@ final class SavedReply {
     private static final Pattern LINE = Pattern.compile("([^\\r\\n]*+)(?:\\r{0,2}\\n|\\r|\\z)");
     private static final Pattern HEADER = Pattern.compile(" *+([A-Za-z_][\\w!#$%&'*+.^`|~-]*+) *+:(.*)", DOTALL);
 
+    private static final Pattern CHUNK_SIZE = Pattern.compile("\\p{XDigit}{1,8}\\r?\\n.");
+
     private final byte[] bytes;
 
     /** The bytes, one to a character, so that a position holds for both. */
@@ -118,6 +120,9 @@ final class SavedReply {
             throw new IllegalArgumentException("Not an HTTP reply: nothing follows the interim status " + status);
         }
         byte[] body = Arrays.copyOfRange(bytes, position, bytes.length);
+        if (headers.containsKey("transfer-encoding") && ahead(CHUNK_SIZE).lookingAt()) {
+            throw new IllegalArgumentException("The body is still in chunks. Save it with curl -i, without --raw");
+        }
         // curl --compressed inflates the body and keeps the header, so only the body can tell.
         boolean encoded = headers.remove("content-encoding") != null;
         if (text.startsWith(GZIP_MAGIC, position)) {
