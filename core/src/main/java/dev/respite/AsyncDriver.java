@@ -8,8 +8,9 @@ import dev.respite.Admission.Ticket;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,21 +22,24 @@ import org.jspecify.annotations.Nullable;
 final class AsyncDriver<T extends @Nullable Object> {
     private final Execution execution;
     private final Supplier<? extends CompletionStage<T>> send;
+    private final Executor executor;
     private final Consumer<T> discard;
     private final CompletableFuture<T> result = new CompletableFuture<>();
 
     /** The pause or the request that a cancel must end. */
     private volatile @Nullable Future<?> current;
 
-    private AsyncDriver(Execution execution, Supplier<? extends CompletionStage<T>> send, Consumer<T> discard) {
+    private AsyncDriver(
+            Execution execution, Supplier<? extends CompletionStage<T>> send, Executor executor, Consumer<T> discard) {
+        this.executor = executor;
         this.execution = execution;
         this.send = send;
         this.discard = discard;
     }
 
     static <T extends @Nullable Object> CompletableFuture<T> run(
-            Execution execution, Supplier<? extends CompletionStage<T>> send, Consumer<T> discard) {
-        AsyncDriver<T> driver = new AsyncDriver<>(execution, send, discard);
+            Execution execution, Supplier<? extends CompletionStage<T>> send, Executor executor, Consumer<T> discard) {
+        AsyncDriver<T> driver = new AsyncDriver<>(execution, send, executor, discard);
         var unused = driver.result.whenComplete((value, failure) -> driver.stopIfAbandoned());
         driver.safely(driver::admit);
         return driver.result;
@@ -47,7 +51,17 @@ final class AsyncDriver<T extends @Nullable Object> {
         }
         Admission admission = execution.admit();
         if (admission instanceof Pending pending && !pending.answer().isDone()) {
-            var unused = pending.answer().thenAccept(answer -> later(() -> proceed(answer)));
+            // The executor of a caller who has given up may never run again, so a late ticket is returned from here.
+            var unused = pending.answer().thenAccept(answer -> {
+                AtomicBoolean handled = new AtomicBoolean();
+                Runnable once = () -> {
+                    if (handled.compareAndSet(false, true)) {
+                        proceed(answer);
+                    }
+                };
+                var ignored = result.whenComplete((value, failure) -> safely(once));
+                later(once);
+            });
         } else {
             proceed(admission.await());
         }
@@ -113,7 +127,7 @@ final class AsyncDriver<T extends @Nullable Object> {
 
     /** Keeps the user's code off the timer's thread, the store's, and that of the call that woke this one. */
     private void later(Runnable step) {
-        ForkJoinPool.commonPool().execute(() -> safely(step));
+        safely(() -> executor.execute(() -> safely(step)));
     }
 
     private void safely(Runnable step) {

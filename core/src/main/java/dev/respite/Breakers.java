@@ -34,7 +34,11 @@ final class Breakers {
     Breakers(String app, Respite respite, Clock clock, CircuitBreakerRegistry registry) {
         this.app = app;
         this.registry = registry;
-        this.config = respite.withClock(clock).circuitBreakerConfig(registry.getDefaultConfig());
+        this.config = CircuitBreakerConfig.from(
+                        respite.withClock(clock).circuitBreakerConfig(registry.getDefaultConfig()))
+                // Or an idle app would look blocked until its next call.
+                .enableAutomaticTransitionFromOpenToHalfOpen()
+                .build();
         registry.circuitBreaker(app, config);
         registry.getEventPublisher()
                 .onEntryAdded(event -> watch(event.getAddedEntry()))

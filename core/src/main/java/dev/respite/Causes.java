@@ -1,13 +1,25 @@
 package dev.respite;
 
+import dev.respite.limit.Block;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Cause chains, which clients and SDKs make long and sometimes circular. */
 final class Causes {
     private static final int MAX_DEPTH = 16;
 
     private Causes() {}
+
+    /** The block of the first {@link BlockedException} in the chain. */
+    static @Nullable Block blockIn(Throwable failure) {
+        for (Throwable cause : of(failure)) {
+            if (cause instanceof BlockedException blocked) {
+                return blocked.block();
+            }
+        }
+        return null;
+    }
 
     /** The exception and its causes, outermost first. */
     static List<Throwable> of(Throwable failure) {

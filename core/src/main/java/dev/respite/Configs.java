@@ -30,13 +30,9 @@ final class Configs {
         return RetryConfig.from(base)
                 .retryOnResult(result -> {
                     Finding finding = respite.find(result);
-                    if (finding != null
-                            && (finding.refused()
-                                    || finding.stops()
-                                    || finding.reply().status() >= 300)) {
-                        return finding.retries();
-                    }
-                    return theirResults != null && theirResults.test(result);
+                    return (finding == null || finding.inPassing())
+                            ? theirResults != null && theirResults.test(result)
+                            : finding.retries();
                 })
                 // A list is joined to the predicate with OR, and so could have a cap retried.
                 .retryExceptions()
@@ -52,11 +48,7 @@ final class Configs {
                     if (theirConsumer != null) {
                         theirConsumer.accept(attempt, result);
                     }
-                    // The interval function comes next, and reads the bytes that the predicate left behind.
-                    Finding finding = respite.find(result);
-                    if (finding != null) {
-                        finding.reply().discard();
-                    }
+                    respite.discard(result);
                 })
                 .build();
     }

@@ -48,7 +48,7 @@ final class Engine {
                 Respite.of(platform),
                 clock,
                 requireNonNullElseGet(settings.circuitBreakerRegistry, CircuitBreakerRegistry::ofDefaults));
-        Pacer pacer = new Pacer(name, settings.rateLimiterRegistry);
+        Pacer pacer = new Pacer(name, settings.rateLimiterRegistry, observeOnly);
         gate = new Gate(platform, clock, ledger, budgets, pacer, breakers.forcedBuckets());
         recorder = new Recorder(platform, clock, ledger, budgets, waiters, retries.interval);
         ledger.watch(this::holdChanged);

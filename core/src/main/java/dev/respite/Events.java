@@ -22,7 +22,9 @@ final class Events {
     }
 
     void holdChanged(@Nullable Hold before, @Nullable Hold after, long now) {
-        boolean started = after != null && after.isLive(now) && (before == null || !before.isLive(now));
+        boolean started = after != null
+                && after.isLive(now)
+                && (before == null || !before.isLive(now) || before.kind() != after.kind());
         if (before != null && (after == null || started)) {
             tell(listener -> listener.onBlockEnded(before.toBlock(now)));
         }

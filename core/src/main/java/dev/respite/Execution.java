@@ -8,6 +8,7 @@ import dev.respite.Admission.Ticket;
 import dev.respite.Recorder.Lesson;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.limit.Block;
 import dev.respite.limit.Ledger.Mode;
 import dev.respite.platform.Kind;
 import dev.respite.platform.Scope;
@@ -82,7 +83,12 @@ final class Execution {
         return new Nest(engine, call, ticket, enclosing);
     }
 
-    /** Learns from the lambda's result or exception. Returns the denial, or null if the caller is to get that. */
+    /**
+     * Learns from the lambda's result or exception.
+     *
+     * @return the denial, or null if the caller is to get that outcome
+     * @throws PartlySentException in place of a {@link BlockedException} from a lambda that has written
+     */
     @Nullable
     Denial close(Nest nest, @Nullable Object outcome, boolean failed) {
         Ticket ticket = nest.close();
@@ -110,6 +116,10 @@ final class Execution {
         // After a write, a refusal goes to the caller as it came: a Left would invite a duplicate.
         if (denial == null || engine.observeOnly || nest.wrote() || (host != null && host.wrote())) {
             completed(outcome, failed);
+            Block late = nest.wrote() && outcome instanceof Throwable failure ? Causes.blockIn(failure) : null;
+            if (late != null) {
+                throw new PartlySentException(late);
+            }
             return null;
         }
         bodySpent = call.isOneShot() || nest.isBodySpent();

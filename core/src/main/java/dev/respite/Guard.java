@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -98,7 +99,13 @@ public final class Guard {
      */
     public <T extends @Nullable Object> CompletableFuture<T> executeAsync(
             Call call, Supplier<? extends CompletionStage<T>> send) {
-        return AsyncDriver.run(new Execution(engine, call, true), requireNonNull(send, "send"), unwanted -> {
+        return executeAsync(call, send, ForkJoinPool.commonPool());
+    }
+
+    /** As {@link #executeAsync(Call, Supplier)}, going on after each wait on an executor of your own. */
+    public <T extends @Nullable Object> CompletableFuture<T> executeAsync(
+            Call call, Supplier<? extends CompletionStage<T>> send, Executor executor) {
+        return AsyncDriver.run(new Execution(engine, call, true), requireNonNull(send, "send"), executor, unwanted -> {
             Reply reply = engine.replies.find(unwanted);
             if (reply != null) {
                 reply.discard();

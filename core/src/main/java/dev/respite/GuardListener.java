@@ -8,7 +8,7 @@ import java.time.Duration;
  * logged and harms no call.
  */
 public interface GuardListener {
-    /** A scope became blocked. A block that is only extended does not start again. */
+    /** A scope became blocked. A block that is extended starts again only if a wait becomes a stop. */
     default void onBlockStarted(Block block) {}
 
     /** A block ended: a stated wait ran out, a probe reported, or an operator released it. */

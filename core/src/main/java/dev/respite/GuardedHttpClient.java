@@ -1,6 +1,7 @@
 package dev.respite;
 
 import dev.respite.http.Call;
+import dev.respite.platform.Platform;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
@@ -85,9 +86,24 @@ final class GuardedHttpClient extends HttpClient {
     @SuppressWarnings("unchecked") // Nothing but deliver takes the body out again.
     private BodyHandler<Object> holding(BodyHandler<?> handler, Call call) {
         return info -> {
-            int limit = guard.platform().bodyLimit(call, info.statusCode());
-            return limit == 0 ? (BodySubscriber<Object>) handler.apply(info) : new HeldBody(limit);
+            Platform platform = guard.platform();
+            int limit = platform.bodyLimit(call, info.statusCode());
+            return limit == 0
+                    ? (BodySubscriber<Object>) handler.apply(info)
+                    : new HeldBody(limit, start -> platform.hasSeenEnough(call, info.statusCode(), start));
         };
+    }
+
+    /** Overrides the method that JDK 21 adds. */
+    @SuppressWarnings("MissingOverride")
+    public void close() {
+        try {
+            if (client instanceof AutoCloseable closeable) {
+                closeable.close();
+            }
+        } catch (Exception e) {
+            throw new IllegalStateException("HttpClient.close declares no exception", e);
+        }
     }
 
     private Call callOf(HttpRequest request) {

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow.Subscription;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeldBody implements BodySubscriber<Object>, Reply.Body, AutoCloseable {
     private final int limit;
+    private final Predicate<Reply.Body> isEnough;
     private final List<ByteBuffer> start = new ArrayList<>();
     private final CompletableFuture<Object> paused = new CompletableFuture<>();
     private final CompletableFuture<Subscription> upstream = new CompletableFuture<>();
@@ -28,7 +30,8 @@ final class HeldBody implements BodySubscriber<Object>, Reply.Body, AutoCloseabl
 
     private long size;
 
-    HeldBody(int limit) {
+    HeldBody(int limit, Predicate<Reply.Body> isEnough) {
+        this.isEnough = isEnough;
         this.limit = limit;
     }
 
@@ -53,7 +56,7 @@ final class HeldBody implements BodySubscriber<Object>, Reply.Body, AutoCloseabl
             start.add(buffer);
             size += buffer.remaining();
         }
-        if (size < limit) {
+        if (size < limit && !isEnough.test(this)) {
             upstream.join().request(1);
         } else {
             paused.complete(this);

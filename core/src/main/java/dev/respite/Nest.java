@@ -6,6 +6,7 @@ import dev.respite.http.Call;
 import dev.respite.limit.Block;
 import io.vavr.control.Either;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Nest {
     private static final ThreadLocal<@Nullable Nest> CURRENT = new ThreadLocal<>();
+
+    private static final String RUN = Nest.class.getName() + ".run";
+    private static final String RUN_TASK = ForkJoinTask.class.getName() + ".doExec";
 
     final Engine engine;
     final Call call;
@@ -40,7 +44,18 @@ final class Nest {
     }
 
     static @Nullable Nest current() {
-        return CURRENT.get();
+        Nest nest = CURRENT.get();
+        return nest != null && ForkJoinTask.inForkJoinPool() && isBelowAnotherTask() ? null : nest;
+    }
+
+    /** A pool's worker that waits inside a lambda runs other tasks meanwhile, and those are no part of the lambda. */
+    private static boolean isBelowAnotherTask() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.map(frame -> frame.getClassName() + '.' + frame.getMethodName())
+                        .filter(method -> method.equals(RUN) || method.equals(RUN_TASK))
+                        .findFirst()
+                        .filter(RUN_TASK::equals)
+                        .isPresent());
     }
 
     <T extends @Nullable Object, E extends Exception> T run(Guard.Send<T, E> send) throws E {
@@ -87,7 +102,10 @@ final class Nest {
 
     /** Whether the ticket was bought for just such a request. */
     boolean describes(Call inner) {
-        return inner.account().equals(call.account()) && inner.cost().equals(call.cost()) && hasRouteOf(inner);
+        return inner.account().equals(call.account())
+                && inner.cost().equals(call.cost())
+                && inner.isBackground() == call.isBackground()
+                && hasRouteOf(inner);
     }
 
     private boolean hasRouteOf(Call inner) {
@@ -157,8 +175,7 @@ final class Nest {
         }
         Block block = denial.block();
         boolean passedOn = outcome instanceof Throwable failure
-                ? Causes.of(failure).stream()
-                        .anyMatch(cause -> cause instanceof BlockedException e && block.equals(e.block()))
+                ? block.equals(Causes.blockIn(failure))
                 : Either.left(block).equals(outcome);
         return passedOn ? denial : null;
     }

@@ -8,9 +8,14 @@ import org.jspecify.annotations.Nullable;
 /** Paces a whole app by the {@link RateLimiter} of its name, if there is one, and never parks in it. */
 final class Pacer {
     private final String app;
+
+    /** The application may use the limiter itself, and must not lose permits to a guard that only watches. */
+    private final boolean observeOnly;
+
     private volatile @Nullable RateLimiter limiter;
 
-    Pacer(String app, @Nullable RateLimiterRegistry registry) {
+    Pacer(String app, @Nullable RateLimiterRegistry registry, boolean observeOnly) {
+        this.observeOnly = observeOnly;
         this.app = app;
         if (registry != null) {
             registry.getEventPublisher()
@@ -47,7 +52,7 @@ final class Pacer {
     synchronized long acquire() {
         RateLimiter current = limiter;
         long wait = waitMillis();
-        if (current == null || wait > 0) {
+        if (current == null || wait > 0 || observeOnly) {
             return wait;
         }
         boolean granted =

@@ -3,7 +3,7 @@ package dev.respite;
 import dev.respite.limit.Block;
 
 /**
- * A guarded lambda made a write through a guarded client, and a later request in it was held back. This is no
+ * A guarded lambda made a write through a guarded client, and a later request in it was blocked. This is no
  * {@link BlockedException}, because repeating the lambda would repeat the write.
  */
 public final class PartlySentException extends RuntimeException {
@@ -12,11 +12,11 @@ public final class PartlySentException extends RuntimeException {
     private final transient Block block;
 
     PartlySentException(Block block) {
-        super("An earlier write of this lambda went through, and a later request was held back: " + block);
+        super("An earlier write of this lambda went through, and a later request was blocked: " + block);
         this.block = block;
     }
 
-    /** What held the later request back. */
+    /** What blocked the later request. */
     public Block block() {
         return block;
     }

@@ -32,6 +32,7 @@ final class Replies {
         } catch (ServiceConfigurationError e) {
             Events.fault("loading a ReplyReader", e);
         }
+        readers.add(outcome -> outcome instanceof HttpResponse<?> response ? of(response) : null);
         return readers;
     }
 
@@ -66,11 +67,11 @@ final class Replies {
                 if (reply != null) {
                     return reply;
                 }
-            } catch (RuntimeException | LinkageError e) {
+            } catch (Throwable e) {
                 Events.fault("a ReplyReader", e);
             }
         }
-        return outcome instanceof HttpResponse<?> response ? of(response) : null;
+        return null;
     }
 
     private static Reply of(HttpResponse<?> response) {

@@ -97,7 +97,7 @@ public final class Respite {
 
     /** The whole wait that the reply asks for, however long; or 1 s, doubling, where nothing says. */
     public <T> IntervalBiFunction<T> intervalBiFunction() {
-        return interval((attempt, outcome) -> Limit.DEFAULT_INTERVAL.applyAsLong(Math.min(attempt, 10)));
+        return interval(Configs.DEFAULT_RETRY.getIntervalBiFunction());
     }
 
     /** Three attempts, for refusals only. */
@@ -151,11 +151,19 @@ public final class Respite {
             long now = time.millis();
             Verdict verdict = platformOf.apply(call.uri()).read(call, reply, Instant.ofEpochMilli(now));
             return verdict.governing()
-                    .map(limit -> new Finding(reply, limit, verdict.refused(), now, maxWait))
+                    .map(limit -> new Finding(reply, limit, verdict, now, maxWait))
                     .orElse(null);
         } catch (RuntimeException e) {
             Events.fault("reading a reply", e);
             return null;
+        }
+    }
+
+    /** Closes a limit's reply. The interval function comes next, and reads the bytes that the predicate left behind. */
+    void discard(@Nullable Object result) {
+        Finding finding = find(result);
+        if (finding != null) {
+            finding.reply().discard();
         }
     }
 
@@ -167,9 +175,18 @@ public final class Respite {
     }
 
     /** A limit, as a caller without memory must treat it. */
-    record Finding(Reply reply, Limit limit, boolean refused, long now, long maxWait) {
+    record Finding(Reply reply, Limit limit, Verdict verdict, long now, long maxWait) {
+        boolean refused() {
+            return verdict.refused();
+        }
+
+        /** A success that merely used up a short window, which the user may have a reason of their own to retry. */
+        boolean inPassing() {
+            return reply.status() < 300 && !stops() && verdict.limits().stream().allMatch(Limit::isInPassing);
+        }
+
         boolean retries() {
-            return refused && isShortWait();
+            return refused() && isShortWait();
         }
 
         boolean stops() {

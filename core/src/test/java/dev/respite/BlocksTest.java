@@ -166,6 +166,17 @@ class BlocksTest extends Scenario {
     }
 
     @Test
+    void aWaitThatBecomesAStopIsAnnouncedAgain() {
+        Heard heard = new Heard();
+        Guard guard = guard(Platforms.X).listener(heard).build();
+        Block wait = refuse(guard, TWEET, retryAfter(5));
+
+        guard.hold(wait.scope(), START.plusSeconds(600));
+
+        assertThat(heard.events).endsWith("ended", "started");
+    }
+
+    @Test
     void aStatedWaitEndsWithoutACall() {
         Heard heard = new Heard();
         CompletableFuture<Block> ended = new CompletableFuture<>();

@@ -135,6 +135,24 @@ class BudgetsTest extends Scenario {
     }
 
     @Test
+    void aWindowThatRepliesNoLongerReportIsForgotten() {
+        Guard guard = guard(Platforms.HTTP).build();
+        refuse(guard, ITEMS, reply(429, "", "RateLimit: \"burst\";r=0;t=60"));
+        learn(x, TWEET, xWindow(200, 3, 0, 60));
+
+        advance(60);
+        assertThat(countAdmitted(guard, ITEMS, 9))
+                .as("a limit that was only inferred")
+                .isEqualTo(9);
+        assertThat(countAdmitted(x, TWEET, 9))
+                .as("a stated limit, for one more window")
+                .isEqualTo(3);
+
+        advance(60);
+        assertThat(countAdmitted(x, TWEET, 9)).isEqualTo(9);
+    }
+
+    @Test
     void aCachedReplyTeachesNothing() {
         Guard guard = guard(Platforms.HTTP).build();
 

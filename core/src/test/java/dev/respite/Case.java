@@ -22,7 +22,13 @@ import java.util.Map;
  * the expectations are model-labelled.
  */
 public record Case(JsonNode json) {
+    private static final List<Case> ALL = load();
+
     public static List<Case> all() {
+        return ALL;
+    }
+
+    private static List<Case> load() {
         try (InputStream in = Case.class.getResourceAsStream("/cases.jsonl")) {
             return new ObjectMapper()
                             .readerFor(JsonNode.class)

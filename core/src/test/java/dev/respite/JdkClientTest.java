@@ -13,6 +13,10 @@ import dev.respite.testkit.Response;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -141,6 +145,21 @@ class JdkClientTest extends Scenario {
         assertThat(send(false, post(), BodyHandlers.ofFile(folder.resolve("body")))
                         .body())
                 .hasContent("done");
+    }
+
+    @Test
+    void aSuccessThatStreamsIsHandedOverAsSoonAsItsOpeningIsKnown() throws Exception {
+        try (ServerSocket slow = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            URI uri = URI.create("http://127.0.0.1:" + slow.getLocalPort() + "/me");
+            var response = http.sendAsync(HttpRequest.newBuilder(uri).build(), BodyHandlers.ofInputStream());
+            try (Socket connection = slow.accept()) {
+                connection
+                        .getOutputStream()
+                        .write("HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\n{\"data\":[1,".getBytes(UTF_8));
+
+                assertThat(response.get().body().readNBytes(7)).asString(UTF_8).isEqualTo("{\"data\"");
+            }
+        }
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import org.junit.jupiter.api.Test;
 
 /** An inner {@code execute} stands for a guarded client here. */
@@ -151,6 +152,44 @@ class NestingTest extends Scenario {
         });
 
         assertThat(result.get().status()).isEqualTo(429);
+    }
+
+    @Test
+    void anotherGuardsBlockAfterAWriteIsNoBlockedExceptionEither() {
+        Guard other = guard(Platforms.X).build();
+
+        assertThatThrownBy(() -> guard.execute(ITEMS, () -> {
+                    guard.execute(INNER, () -> OK);
+                    return other.execute(TWEET, () -> retryAfter(600));
+                }))
+                .isInstanceOf(PartlySentException.class);
+    }
+
+    @Test
+    void anInnerBackgroundCallStillLeavesTheReserve() {
+        for (int i = 0; i < 100; i++) {
+            guard.attempt(ITEMS, () -> guard.execute(INNER.background(), () -> OK));
+        }
+
+        assertThat(used(ITEMS)).isEqualTo(80);
+    }
+
+    @Test
+    void aTaskThatAWorkerRunsWhileALambdaWaitsIsNoPartOfThatLambda() throws Exception {
+        ForkJoinPool pool = new ForkJoinPool(1);
+        try {
+            pool.submit(() -> guard.execute(ITEMS, () -> {
+                        var unrelated = CompletableFuture.supplyAsync(() -> refuse(guard, INNER, retryAfter(60)), pool);
+                        unrelated.join();
+                        return OK;
+                    }))
+                    .get();
+        } finally {
+            pool.shutdown();
+        }
+
+        assertThat(guard.check(ITEMS)).isEmpty();
+        assertThat(guard.check(INNER)).isPresent();
     }
 
     @Test

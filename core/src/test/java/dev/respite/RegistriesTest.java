@@ -190,6 +190,20 @@ class RegistriesTest extends Scenario {
     }
 
     @Test
+    void aGuardThatOnlyObservesTakesNoPermit() {
+        RateLimiter limiter = limiters.rateLimiter(
+                "app",
+                RateLimiterConfig.custom()
+                        .limitForPeriod(9)
+                        .limitRefreshPeriod(ofHours(1))
+                        .build());
+
+        assertThat(countAdmitted(app(Platforms.HTTP).observeOnly(true).build(), ITEMS, 20))
+                .isEqualTo(20);
+        assertThat(limiter.getMetrics().getAvailablePermissions()).isEqualTo(9);
+    }
+
+    @Test
     void aCallThatABudgetTurnsAwayTakesNoPermit() {
         RateLimiter limiter = limiters.rateLimiter(
                 "app",

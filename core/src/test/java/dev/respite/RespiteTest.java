@@ -192,6 +192,30 @@ class RespiteTest extends Scenario {
     }
 
     @Test
+    void aUsersPredicateMayRetryASuccessThatSpentItsWindowButNeverABatch() {
+        RetryConfig always = RetryConfig.custom().retryOnResult(result -> true).build();
+        Reply batch = reply(200, "[{'code':400,'body':'{\\'error\\':{\\'code\\':130429}}'}]");
+
+        assertThat(meta.retryConfig(always).getResultPredicate().test(batch)).isFalse();
+        assertThat(Respite.of(Platforms.X)
+                        .withClock(clock)
+                        .retryConfig(always)
+                        .getResultPredicate()
+                        .test(xWindow(200, 5, 0, 9)))
+                .isTrue();
+    }
+
+    @Test
+    void theYamlConsumerClosesOnlyLimits() {
+        List<Integer> closed = new ArrayList<>();
+
+        new SignalConsumer().accept(1, BRIEF.closing(() -> closed.add(429)));
+        new SignalConsumer().accept(1, OK.closing(() -> closed.add(200)));
+
+        assertThat(closed).containsExactly(429);
+    }
+
+    @Test
     void rejectionsAreNotRetriedEvenIfTheUserListsEveryException() {
         var retried = meta.retryConfig(
                         RetryConfig.custom().retryExceptions(Exception.class).build())

@@ -87,6 +87,9 @@ final class Counters {
         Counter counter = table.get(charge.counter());
         if (counter != null) {
             counter.take(charge, now);
+            if (counter.expiresAt() <= now) {
+                table.swap(charge.counter(), counter, null);
+            }
         } else if (charge.type() == Budget.Type.SLIDING || charge.type() == Budget.Type.DAILY) {
             counter = blank(charge);
             counter.take(charge, now);

@@ -12,6 +12,7 @@ import dev.respite.platform.Reading;
  * <p>Replies arrive out of order and servers round their resets, so each reading gives only an interval in which its
  * window ends. Intervals that overlap are one window, and narrow each other. One wholly later is a new window, and one
  * wholly earlier is stale. When the window ends, the known limit is assumed again until a reply says otherwise.
+ * A server that has stopped reporting the window cannot confirm it, so an assumption lasts for one window at most.
  */
 final class ReportedCounter extends Counter {
     /** How long the limit is remembered after the window's end. */
@@ -68,13 +69,21 @@ final class ReportedCounter extends Counter {
     }
 
     private void roll(long now) {
-        if (now >= resetAt && limit > 0) {
+        if (now >= resetAt && limit > 0 && assumed) {
+            forget();
+        } else if (now >= resetAt && limit > 0) {
             inFlight = inFlight(now);
             since = resetAt;
             resetAt = now + period;
             remaining = limit;
             assumed = true;
         }
+    }
+
+    private void forget() {
+        limit = 0;
+        remaining = 0;
+        resetAt = 0;
     }
 
     @Override
@@ -90,6 +99,10 @@ final class ReportedCounter extends Counter {
         } else if (reading == null && receipt.outcome() == Outcome.COUNTED && receipt.sentAt() >= since) {
             // The reply reported another of the call's buckets, or none.
             remaining = Math.max(0, remaining - cost);
+            if (assumed && !limitStated) {
+                // The limit was only inferred, perhaps from a single refusal.
+                forget();
+            }
         }
     }
 

@@ -39,6 +39,7 @@ public final class Budget implements Cloneable {
     private boolean alwaysCounted;
     private int slots = 1;
     private List<String> headers = List.of();
+    private List<Field> fields = List.of();
     private Function<Exchange, List<Reading>> reader = x -> List.of();
 
     private Budget(String name, Type type) {
@@ -74,12 +75,17 @@ public final class Budget implements Cloneable {
         if (remaining.header.isEmpty()) {
             throw new IllegalArgumentException("Budget '" + name + "' must read what remains from a header");
         }
-        return reported(name, 1, List.of(remaining.header, reset.header), x -> {
-            double left = remaining.number(x);
-            long resetAt = reset.until(x);
+        List<Field> fields = Field.both(limit == null ? List.of(remaining) : List.of(remaining, limit), reset.fields);
+        List<String> headers = Field.both(List.of(remaining), reset.fields).stream()
+                .map(field -> field.header)
+                .toList();
+        Budget budget = reported(name, 1, headers, x -> {
             double size = limit == null ? Double.NaN : limit.number(x);
-            return reading(x, 0, size, left, resetAt, reset.relative, Double.NaN);
+            boolean relative = reset.origin(x) == Timing.Origin.REPLY;
+            return reading(x, 0, size, remaining.number(x), reset.until(x), relative, Double.NaN);
         });
+        budget.fields = fields;
+        return budget;
     }
 
     /** A window with a reader of its own, which looks only at replies that have one of the headers. */
@@ -143,6 +149,7 @@ public final class Budget implements Cloneable {
     /** This reported window, read only from replies that show the signal. */
     public Budget when(Signal signal) {
         Budget copy = copy();
+        copy.fields = Field.both(fields, signal.fields);
         copy.reader = x -> {
             List<Reading> readings = reader.apply(x);
             return readings.isEmpty() || signal.test.test(x) ? readings : List.of();
@@ -234,6 +241,10 @@ public final class Budget implements Cloneable {
 
     int cost(Address address) {
         return cost.applyAsInt(address);
+    }
+
+    List<Field> fields() {
+        return fields;
     }
 
     List<String> headers() {

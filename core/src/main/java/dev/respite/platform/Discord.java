@@ -23,14 +23,7 @@ final class Discord {
             .or(Field.header("x-ratelimit-global").is("true"))
             .or(Field.header("x-ratelimit-scope").is("global"));
 
-    /** Versions 6 and 7 give milliseconds, in Retry-After too. An unversioned URL may get either unit. */
-    private static final Signal IN_MILLIS = new Signal(x -> {
-        double wait = RETRY_AFTER.number(x);
-        String path = String.valueOf(x.call.uri().getRawPath());
-        boolean legacy = path.startsWith("/api/v6/") || path.startsWith("/api/v7/");
-        return wait == Math.rint(wait)
-                && (legacy || (wait >= 100 && Math.abs(wait / 1000 / RESET_AFTER.number(x) - 1) < 0.5));
-    });
+    private static final Signal IN_MILLIS = new Signal(Discord::isInMillis, RETRY_AFTER);
 
     private static final Signal BANNED =
             CODE.is(0).and(RETRY_AFTER.isPresent().negate()).or(new Signal(Discord::isCloudflareBan));
@@ -48,7 +41,7 @@ final class Discord {
                     "/interactions/{id}/:token/**",
                     "/invites/:code")
             .rules(
-                    Rule.cap("discord.daily-commands").when(CODE.is(30034)),
+                    Rule.cap("discord.daily-commands").when(CODE.is(30034)).until(RETRY_AFTER.in(SECONDS)),
                     Rule.lookAlike("discord.cloudflare-block").when(CODE.is(40333)),
                     // The ban is on the IP address, and every 429 counts towards the next one.
                     Rule.of("discord.ban", STOP)
@@ -91,6 +84,23 @@ final class Discord {
                 .when(IN_MILLIS)
                 .until(RETRY_AFTER.in(MILLIS))
                 .with(Trait.OWN_TIME);
+    }
+
+    /** Versions 6 and 7 give whole milliseconds, in Retry-After too. An unversioned URL may get either unit. */
+    private static boolean isInMillis(Exchange x) {
+        double wait = RETRY_AFTER.number(x);
+        double againstReset = wait / RESET_AFTER.number(x);
+        String path = String.valueOf(x.call.uri().getRawPath());
+        if (Double.isNaN(wait)
+                || String.valueOf(RETRY_AFTER.text(x)).contains(".")
+                || Math.abs(againstReset - 1) < 0.5) {
+            return false;
+        }
+        if (path.startsWith("/api/v")) {
+            return path.startsWith("/api/v6/") || path.startsWith("/api/v7/");
+        }
+        // A long wait in whole seconds is a round number of minutes.
+        return Math.abs(againstReset / 1000 - 1) < 0.5 || (wait >= 1000 && wait % 60 != 0);
     }
 
     private static boolean isCloudflareBan(Exchange x) {

@@ -42,7 +42,7 @@ final class Exchange {
 
     Json json() {
         if (json == null) {
-            json = Json.read(reply, status() < 400 ? platform.successOpensWith : null);
+            json = Json.read(reply, platform.jsonPaths, status() < 400 ? platform.successOpensWith : null);
         }
         return json;
     }

@@ -3,6 +3,7 @@ package dev.respite.platform;
 import dev.respite.http.Times;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -13,15 +14,18 @@ import org.jspecify.annotations.Nullable;
 /** A header or a JSON field of a reply. Its value makes a {@link Signal} or a {@link Timing}. Text ignores case. */
 public final class Field {
     private static final Pattern HEADER_NAME = Pattern.compile("[a-z0-9_.-]+");
+    private static final Pattern PATH = Pattern.compile("(?!\\$\\.)[^.\\[]+(\\.[^.\\[]+)*");
     private static final int MAX_SEARCHED = 1024;
 
     /** The header's name in lower case, or empty for a JSON field. */
     final String header;
 
-    private final @Nullable JsonPath path;
+    /** The dotted path, or null for a header. */
+    final @Nullable String path;
+
     private final Function<Exchange, String> lowerCase = this::joinInLowerCase;
 
-    private Field(String header, @Nullable JsonPath path) {
+    private Field(String header, @Nullable String path) {
         this.header = header;
         this.path = path;
     }
@@ -36,11 +40,19 @@ public final class Field {
 
     /** A field by its dotted path. Arrays are searched, so {@code errors.code} is the code of any of the errors. */
     public static Field json(String path) {
-        return new Field("", JsonPath.of(path));
+        if (!PATH.matcher(path.strip()).matches()) {
+            throw new IllegalArgumentException("'" + path + "' is not a JSON path. Join field names with dots,"
+                    + " as in error.code; arrays are searched without an index");
+        }
+        return new Field("", path.strip().intern());
+    }
+
+    static List<Field> both(List<Field> some, List<Field> others) {
+        return Stream.concat(some.stream(), others.stream()).distinct().toList();
     }
 
     public Signal isPresent() {
-        return new Signal(x -> text(x) != null, anyValue());
+        return new Signal(x -> text(x) != null, anyValue(), List.of(this));
     }
 
     /** The value is one of these words. */
@@ -60,7 +72,7 @@ public final class Field {
     public Signal is(long... numbers) {
         long[] accepted = numbers.clone();
         return satisfies(clues(Arrays.stream(accepted).mapToObj(Long::toString)), text -> {
-            double value = Times.number(text);
+            double value = signed(text);
             for (long number : accepted) {
                 if (number == value) {
                     return true;
@@ -71,40 +83,49 @@ public final class Field {
     }
 
     public Signal isAbove(long number) {
-        return satisfies(text -> Times.number(text) > number);
+        return satisfies(text -> signed(text) > number);
     }
 
     public Signal contains(String words) {
         String lower = words.toLowerCase(Locale.ROOT);
-        return new Signal(x -> x.once(lowerCase).contains(lower), anyValue());
+        return new Signal(x -> x.once(lowerCase).contains(lower), anyValue(), List.of(this));
     }
 
     /** The value is a wait from now, in this unit. */
     public Timing in(ChronoUnit unit) {
         double millis = unit.getDuration().toNanos() / 1e6;
-        return new Timing(Basis.STATED, true, header, (x, slack) -> Times.after(number(x) * millis + slack, x.now));
+        return new Timing(Timing.Origin.REPLY, (x, slack) -> Times.after(number(x) * millis + slack, x.now), this);
     }
 
     /** The value is an instant: a Unix time in seconds or milliseconds, an HTTP date, or ISO 8601. */
     public Timing instant() {
-        return new Timing(Basis.STATED, false, header, (x, slack) -> {
-            String text = text(x);
-            return text == null ? Times.NONE : x.at(Times.instant(text, x.now) + slack);
-        });
+        return new Timing(
+                Timing.Origin.EPOCH,
+                (x, slack) -> {
+                    String text = text(x);
+                    return text == null ? Times.NONE : x.at(Times.instant(text, x.now) + slack);
+                },
+                this);
     }
 
     /** The value is a sentence that names the wait, such as "try again in 9 minutes". */
     Timing inWords(boolean truncated) {
-        return Timing.stated(x -> Times.after(Times.durationIn(x.once(lowerCase), truncated), x.now));
+        return Timing.stated(x -> Times.after(Times.durationIn(x.once(lowerCase), truncated), x.now), this);
+    }
+
+    private static double signed(String text) {
+        return text.startsWith("-") ? -Times.number(text.substring(1)) : Times.number(text);
     }
 
     private long anyValue() {
-        return path == null ? 0 : path.clue();
+        return path == null ? Clues.UNKNOWN : Clues.of(path);
     }
 
     private long clues(Stream<String> values) {
-        JsonPath at = path;
-        return at == null ? 0 : values.mapToLong(at::clue).reduce(0, (a, b) -> a | b);
+        String at = path;
+        return at == null
+                ? Clues.UNKNOWN
+                : values.mapToLong(value -> Clues.of(at, value)).reduce(0, (a, b) -> a | b);
     }
 
     Signal satisfies(Predicate<String> test) {
@@ -121,13 +142,14 @@ public final class Field {
         return new Signal(
                 x -> {
                     for (Json.Value value = x.json().last(); value != null; value = value.previous()) {
-                        if (value.path() == path && test.test(value.text())) {
+                        if (value.path().equals(path) && test.test(value.text())) {
                             return true;
                         }
                     }
                     return false;
                 },
-                clues);
+                clues,
+                List.of(this));
     }
 
     @Nullable
@@ -137,7 +159,7 @@ public final class Field {
         }
         String first = null;
         for (Json.Value value = x.json().last(); value != null; value = value.previous()) {
-            first = value.path() == path ? value.text() : first;
+            first = value.path().equals(path) ? value.text() : first;
         }
         return first;
     }
@@ -151,7 +173,7 @@ public final class Field {
     private String joinInLowerCase(Exchange x) {
         String all = path == null ? x.reply.headers().getOrDefault(header, "") : "";
         for (Json.Value value = path == null ? null : x.json().last(); value != null; value = value.previous()) {
-            if (value.path() == path) {
+            if (value.path().equals(path)) {
                 all = all.isEmpty() ? value.text() : value.text() + '\n' + all;
             }
         }

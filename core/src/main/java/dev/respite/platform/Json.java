@@ -23,23 +23,23 @@ final class Json {
     private boolean endsInNumber;
 
     /** One scalar, linked to the one found before it. */
-    record Value(JsonPath path, String text, @Nullable Value previous) {}
+    record Value(String path, String text, @Nullable Value previous) {}
 
     private Json() {}
 
     /**
-     * Reads a body that is an object.
+     * Reads a body.
      *
-     * @param firstField if given, the body is left alone unless it opens with this field
+     * @param firstField if given, the body is left alone unless it is an object that opens with this field
      */
-    static Json read(Reply reply, @Nullable String firstField) {
+    static Json read(Reply reply, JsonPath root, @Nullable String firstField) {
         Json json = new Json();
         try (JsonParser parser = parser(reply, LIMIT)) {
-            if (parser.nextToken() == JsonToken.START_OBJECT) {
-                String name = parser.nextFieldName();
-                if (firstField == null || firstField.equals(name)) {
-                    json.fields(parser, name, JsonPath.ROOT);
-                }
+            JsonToken first = parser.nextToken();
+            if (firstField == null) {
+                json.value(parser, first, root);
+            } else if (first == JsonToken.START_OBJECT && firstField.equals(parser.nextFieldName())) {
+                json.fields(parser, firstField, root);
             }
         } catch (JsonEOFException e) {
             // A body cut in the middle of 463 must not read as 4.
@@ -50,6 +50,16 @@ final class Json {
             // HTML, a broken stream or a client's closed body: the status and headers still count.
         }
         return json;
+    }
+
+    /** Whether the start of a body proves that it is no object with this first field. */
+    static boolean opensOtherwise(Reply.Body start, String firstField) {
+        try (JsonParser parser = FACTORY.createParser(start.open())) {
+            JsonToken first = parser.nextToken();
+            return first != null && (first != JsonToken.START_OBJECT || !firstField.equals(parser.nextFieldName()));
+        } catch (IOException cutShortOrNoJson) {
+            return false;
+        }
     }
 
     static JsonParser parser(Reply reply, int limit) throws IOException {
@@ -65,7 +75,7 @@ final class Json {
         return last;
     }
 
-    /** The {@link JsonPath#clue}s of all its values. */
+    /** The {@link Clues} of all its values. */
     long clues() {
         return clues;
     }
@@ -85,16 +95,17 @@ final class Json {
     }
 
     private void value(JsonParser parser, JsonToken token, JsonPath path) throws IOException {
+        String wanted = path.wanted();
         if (token == JsonToken.START_OBJECT) {
             fields(parser, parser.nextFieldName(), path);
         } else if (token == JsonToken.START_ARRAY) {
             for (JsonToken item = parser.nextToken(); item != JsonToken.END_ARRAY; item = parser.nextToken()) {
                 value(parser, item, path);
             }
-        } else if (path.isWanted() && token != JsonToken.VALUE_NULL && count++ < MAX_VALUES) {
+        } else if (wanted != null && token != JsonToken.VALUE_NULL && count++ < MAX_VALUES) {
             String text = parser.getText().strip();
-            last = new Value(path, text, last);
-            clues |= path.clue() | path.clue(text);
+            last = new Value(wanted, text, last);
+            clues |= Clues.of(wanted) | Clues.of(wanted, text);
             endsInNumber = token.isNumeric();
         }
     }

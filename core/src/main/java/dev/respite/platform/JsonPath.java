@@ -1,64 +1,56 @@
 package dev.respite.platform;
 
-import dev.respite.http.Times;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Arrays;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A place in a JSON body that some rule reads. Paths are interned in one tree, so that a single pass over a body can
- * keep these values and skip the rest.
- */
+/** The places in a body that one platform's rules read, as a tree, so that a single pass can skip all the rest. */
 final class JsonPath {
-    static final JsonPath ROOT = new JsonPath(0);
+    private final String name;
+    private JsonPath[] children = {};
+    private @Nullable String wanted;
 
-    private final Map<String, JsonPath> children = new ConcurrentHashMap<>();
-    private final long seed;
-    private volatile boolean wanted;
-
-    private JsonPath(long seed) {
-        this.seed = seed;
+    private JsonPath(String name) {
+        // Jackson interns field names, so they mostly compare by identity.
+        this.name = name.intern();
     }
 
-    static JsonPath of(String dotted) {
-        JsonPath path = ROOT;
-        for (String name : dotted.split("\\.", -1)) {
-            if (name.isBlank() || name.contains("[") || name.equals("$")) {
-                throw new IllegalArgumentException("'" + dotted + "' is not a JSON path. Join field names with dots,"
-                        + " as in error.code; arrays are searched without an index");
+    static JsonPath treeOf(Collection<Field> fields) {
+        JsonPath root = new JsonPath("");
+        for (Field field : fields) {
+            if (field.path != null) {
+                JsonPath node = root;
+                for (String name : field.path.split("\\.", -1)) {
+                    node = node.grow(name);
+                }
+                node.wanted = field.path;
             }
-            long seed = path.seed * 31 + name.hashCode();
-            path = path.children.computeIfAbsent(name.strip(), unused -> new JsonPath(seed));
         }
-        path.wanted = true;
-        return path;
+        return root;
     }
 
-    /** One bit that stands for this path having any value. */
-    long clue() {
-        return clue(0);
-    }
-
-    /** One bit that stands for this value here. Values that a rule would take as equal give the same bit. */
-    long clue(String text) {
-        double number = Times.number(text);
-        if (!Double.isNaN(number)) {
-            return clue(Double.hashCode(number) + 1);
+    private JsonPath grow(String childName) {
+        JsonPath child = child(childName);
+        if (child == null) {
+            children = Arrays.copyOf(children, children.length + 1);
+            children[children.length - 1] = child = new JsonPath(childName);
         }
-        char last = text.isEmpty() ? 0 : text.charAt(text.length() - 1);
-        return clue(text.length() * 131 + (last < 128 ? last | 0x20 : 0));
-    }
-
-    private long clue(int key) {
-        return 1L << (((seed + key) * 0x9e3779b97f4a7c15L) >>> 58);
+        return child;
     }
 
     @Nullable
-    JsonPath child(String name) {
-        return children.get(name);
+    JsonPath child(String childName) {
+        for (JsonPath child : children) {
+            if (child.name.equals(childName)) {
+                return child;
+            }
+        }
+        return null;
     }
 
-    boolean isWanted() {
+    /** The dotted path, if a rule reads the value here. */
+    @Nullable
+    String wanted() {
         return wanted;
     }
 }

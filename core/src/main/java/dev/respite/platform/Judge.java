@@ -68,7 +68,7 @@ final class Judge {
 
     private static boolean matches(Rule rule, Exchange x) {
         long clues = rule.signal.clues;
-        if (clues != 0 && (clues & x.json().clues()) == 0) {
+        if (clues != Clues.UNKNOWN && (clues & x.json().clues()) == 0) {
             return false;
         }
         return (rule.window == null || isSpent(rule.window, rule.kind, x)) && rule.signal.test.test(x);

@@ -56,7 +56,11 @@ public final class Limit {
         if (retryAfter > floor) {
             return new Limit(rule, scope, retryAfter, Basis.STATED, x);
         }
-        Basis basis = own == Times.NONE ? Basis.GUESS : rule.timing == null ? Basis.STATED : rule.timing.basis;
+        Basis basis = own == Times.NONE
+                ? Basis.GUESS
+                : rule.timing != null && rule.timing.origin(x) == Timing.Origin.CALENDAR
+                        ? Basis.CALENDAR
+                        : Basis.STATED;
         return new Limit(rule, scope, own, basis, x);
     }
 
@@ -128,6 +132,11 @@ public final class Limit {
     /** False for a limit on something that the call does not name: it delays that call and no other. */
     public boolean blocksScope() {
         return !rule.has(Trait.BLOCKS_NOTHING);
+    }
+
+    /** Whether it only reports that a window or a usage is spent, and says nothing of the call that met it. */
+    public boolean isInPassing() {
+        return rule.isAdditional();
     }
 
     /** Whether its scope includes the call that met it. */

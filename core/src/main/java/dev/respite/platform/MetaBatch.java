@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The replies inside a batch's 200. Source: developers.facebook.com/docs/graph-api/batch-requests. */
 final class MetaBatch {
@@ -31,7 +32,7 @@ final class MetaBatch {
             while (list && items.size() < MAX_ITEMS && parser.nextToken() != JsonToken.END_ARRAY) {
                 // An item is null if it timed out.
                 if (parser.currentToken() == JsonToken.START_OBJECT) {
-                    items.add(item(parser));
+                    items.add(item(parser, batch.headers().get(MetaUsage.USE_CASES)));
                 } else {
                     list = parser.currentToken() == JsonToken.VALUE_NULL;
                 }
@@ -42,7 +43,8 @@ final class MetaBatch {
         return items;
     }
 
-    private static Reply item(JsonParser parser) throws IOException {
+    /** An item often comes without headers. The usage header of the whole batch then speaks for it. */
+    private static Reply item(JsonParser parser, @Nullable String batchUsage) throws IOException {
         int status = 200;
         String body = "";
         Map<String, List<String>> headers = new HashMap<>();
@@ -61,6 +63,9 @@ final class MetaBatch {
                 }
             }
             parser.skipChildren();
+        }
+        if (batchUsage != null && headers.keySet().stream().noneMatch(MetaUsage.USE_CASES::equalsIgnoreCase)) {
+            headers.put(MetaUsage.USE_CASES, List.of(batchUsage));
         }
         return Reply.of(status, headers, body);
     }

@@ -13,8 +13,8 @@ final class MetaObjects {
     static final Bucket USE_CASE = Bucket.of(address -> bucket(id(address), useCase(address)));
     static final Bucket OBJECT_WRITES =
             Bucket.of(address -> address.read || id(address) == null ? null : id(address) + " writes");
-    static final Bucket INSIGHTS =
-            Bucket.group("insights", address -> address.lastSegment().equals("insights"));
+    static final Bucket INSIGHTS = Bucket.group(
+            "insights", address -> isAds(address) && address.segment(1).equals("insights"));
 
     /** Marketing API calls do not count against the app's Graph API usage. */
     static final Bucket GRAPH = Bucket.group("graph", address -> !isAds(address));

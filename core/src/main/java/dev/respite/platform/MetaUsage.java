@@ -151,7 +151,7 @@ final class MetaUsage {
             return entry == null ? null : MetaObjects.bucket(entry.id, entry.type);
         }
         String bucket = MetaObjects.bucket(id, refusedType(x));
-        return x.route().buckets().contains(bucket) ? bucket : null;
+        return bucket != null && x.route().buckets().contains(bucket) ? bucket : null;
     }
 
     /** Of the entries for the refused use case, the one with the longest wait. */

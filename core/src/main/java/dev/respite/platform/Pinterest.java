@@ -19,13 +19,13 @@ final class Pinterest {
 
     static final Platform PLATFORM = Platform.builder("pinterest")
             .hosts("api.pinterest.com", "api-sandbox.pinterest.com")
-            .window(WAIT, window("day").per(CATEGORY.appWide()))
-            .window(WAIT, window("minute").per(CATEGORY))
-            .window(WAIT, window("second").per(EVERYTHING))
             .rules(Rule.of("pinterest.wait-in-message", WAIT)
                     .status(429)
                     .when(MESSAGE.contains("retry after"))
                     .until(MESSAGE.inWords(false)))
+            .window(WAIT, window("day").per(CATEGORY.appWide()))
+            .window(WAIT, window("minute").per(CATEGORY))
+            .window(WAIT, window("second").per(EVERYTHING))
             .build();
 
     private Pinterest() {}
@@ -50,7 +50,7 @@ final class Pinterest {
     }
 
     private static String period(Quota quota) {
-        if (quota.window() > 3600 || (Double.isNaN(quota.window()) && quota.reset() > 60)) {
+        if (quota.window() > 3600 || (quota.reset() > 61 && !(quota.window() >= quota.reset()))) {
             return "day";
         }
         return quota.window() == 1 && quota.reset() <= 1 ? "second" : "minute";

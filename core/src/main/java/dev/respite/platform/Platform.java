@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +25,7 @@ public final class Platform {
     final Predicate<String> ignoredPrefix;
     final Function<Address, String> routeNaming;
     final Bucket[] buckets;
+    final JsonPath jsonPaths;
     final @Nullable String successOpensWith;
 
     /** The latest placement for each hash of a route. A race only works one out twice. */
@@ -51,22 +51,25 @@ public final class Platform {
         this.budgets = List.copyOf(definition.budgets);
         List<String> headers = new ArrayList<>();
         List<Bucket> used = new ArrayList<>(List.of(Bucket.EVERYTHING, Bucket.ROUTE));
+        List<Field> fields = new ArrayList<>();
         for (Rule rule : rules) {
+            rule.requireSound();
+            fields.addAll(rule.fields());
             Stream.of(rule.bucket, rule.members).filter(Objects::nonNull).forEach(used::add);
             headers.addAll(rule.window == null ? List.of() : rule.window.headers());
         }
         for (Budget budget : budgets) {
             used.add(budget.bucket());
+            fields.addAll(budget.fields());
             headers.addAll(budget.headers());
         }
+        this.jsonPaths = JsonPath.treeOf(fields);
         // A bucket and its app-wide twin share one naming function.
         Set<Object> namings = new HashSet<>();
         this.buckets =
                 used.stream().filter(bucket -> namings.add(bucket.naming)).toArray(Bucket[]::new);
         this.wakingHeaders = headers.stream().distinct().toArray(String[]::new);
-        this.readsSuccesses = rules.stream()
-                .anyMatch(
-                        rule -> rule.window == null && IntStream.range(200, 300).anyMatch(rule.status));
+        this.readsSuccesses = rules.stream().anyMatch(Rule::readsSuccesses);
     }
 
     /** Starts a platform of your own. It gets the rules for a bare 429, and for 503 and 413 with a time, for free. */
@@ -101,6 +104,10 @@ public final class Platform {
     public Platform with(Rule rule) {
         PlatformBuilder copy = definition.copy();
         put(copy.rules, rule, Rule::id);
+        if (rule.readsSuccesses() && copy.rules.size() > rules.size()) {
+            // Only the built-in rules are known to need no more than a success's first field.
+            copy.successOpensWith = null;
+        }
         return new Platform(copy);
     }
 
@@ -168,6 +175,14 @@ public final class Platform {
         return status < 300 && definition.batches && MetaBatch.isBatch(route(call).address)
                 ? MetaBatch.LIMIT
                 : Json.LIMIT;
+    }
+
+    /** Whether the start of a body already shows that {@link #read} will ask for no more of it. */
+    public boolean hasSeenEnough(Call call, int status, Reply.Body start) {
+        return status < 400
+                && successOpensWith != null
+                && bodyLimit(call, status) == Json.LIMIT
+                && Json.opensOtherwise(start, successOpensWith);
     }
 
     public Route route(Call call) {

@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +69,7 @@ public final class Rule implements Cloneable {
     @Nullable
     Function<Exchange, List<Found>> finder;
 
+    private boolean guessChosen;
     private Set<Trait> traits = EnumSet.noneOf(Trait.class);
 
     record Found(String bucket, long until) {}
@@ -85,9 +88,7 @@ public final class Rule implements Cloneable {
 
     /** A daily, monthly or spending ceiling: a stop that guesses from 1 h to 6 h. */
     public static Rule cap(String id) {
-        return of(id, Kind.STOP)
-                .guessing(Duration.ofHours(1), Duration.ofHours(6))
-                .with(Trait.CAP);
+        return of(id, Kind.STOP).guessing(HOUR, 6 * HOUR, false).with(Trait.CAP);
     }
 
     /** A reply that looks like a limit but that waiting does not clear. It starts nothing. */
@@ -138,7 +139,7 @@ public final class Rule implements Cloneable {
     /** This rule with a time. The guess remains for replies in which that time is not usable. */
     public Rule until(Timing timing) {
         Rule timed = change(rule -> rule.timing = timing);
-        return timing.basis == Basis.CALENDAR ? timed.guessing(Duration.ofMinutes(1), Duration.ofMinutes(15)) : timed;
+        return timing.endsInCalendar() && !guessChosen ? timed.guessing(MINUTE, 15 * MINUTE, false) : timed;
     }
 
     /** This rule with another first guess, and a ceiling for its doubling. */
@@ -148,7 +149,12 @@ public final class Rule implements Cloneable {
         if (to < from) {
             throw new IllegalArgumentException("The ceiling of rule '" + id + "' is below its first guess");
         }
+        return guessing(from, to, true);
+    }
+
+    private Rule guessing(long from, long to, boolean chosen) {
         return change(rule -> {
+            rule.guessChosen = chosen;
             rule.firstGuess = from;
             rule.ceiling = to;
         });
@@ -205,6 +211,27 @@ public final class Rule implements Cloneable {
 
     boolean has(Trait trait) {
         return traits.contains(trait);
+    }
+
+    boolean readsSuccesses() {
+        return window == null && IntStream.range(200, 300).anyMatch(status);
+    }
+
+    List<Field> fields() {
+        return Stream.of(
+                        signal.fields,
+                        refusal.fields,
+                        timing == null ? List.<Field>of() : timing.fields,
+                        window == null ? List.<Field>of() : window.fields())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    void requireSound() {
+        if (readsSuccesses() && signal == Signal.ALWAYS && finder == null && !has(Trait.LOOK_ALIKE)) {
+            throw new IllegalArgumentException(
+                    "Rule '" + id + "' would take every success for a limit. Give it a condition");
+        }
     }
 
     /** Whether it adds to what the first matching rule says, instead of competing with it. */

@@ -1,5 +1,6 @@
 package dev.respite.platform;
 
+import java.util.List;
 import java.util.function.Predicate;
 
 /** A condition on a reply or its call. {@link Field} makes most of them. */
@@ -8,19 +9,20 @@ public final class Signal {
 
     final Predicate<Exchange> test;
 
-    /**
-     * The signal can hold only if the body has one of these {@link JsonPath#clue}s; 0 if it may hold regardless. This
-     * lets a reply skip most of a long table with one bit test a rule.
-     */
+    /** It can hold only if the body has one of these {@link Clues}. */
     final long clues;
 
-    Signal(Predicate<Exchange> test) {
-        this(test, 0);
+    /** Only the JSON fields that some signal or timing names here are taken from a body. */
+    final List<Field> fields;
+
+    Signal(Predicate<Exchange> test, Field... fields) {
+        this(test, Clues.UNKNOWN, List.of(fields));
     }
 
-    Signal(Predicate<Exchange> test, long clues) {
+    Signal(Predicate<Exchange> test, long clues, List<Field> fields) {
         this.test = test;
         this.clues = clues;
+        this.fields = fields;
     }
 
     /**
@@ -33,17 +35,16 @@ public final class Signal {
     }
 
     public Signal and(Signal other) {
-        return this == ALWAYS
-                ? other
-                : new Signal(x -> test.test(x) && other.test.test(x), clues != 0 ? clues : other.clues);
+        long either = clues != Clues.UNKNOWN ? clues : other.clues;
+        return this == ALWAYS ? other : new Signal(test.and(other.test), either, Field.both(fields, other.fields));
     }
 
     public Signal or(Signal other) {
-        return new Signal(
-                x -> test.test(x) || other.test.test(x), clues == 0 || other.clues == 0 ? 0 : clues | other.clues);
+        long all = clues == Clues.UNKNOWN || other.clues == Clues.UNKNOWN ? Clues.UNKNOWN : clues | other.clues;
+        return new Signal(test.or(other.test), all, Field.both(fields, other.fields));
     }
 
     public Signal negate() {
-        return new Signal(x -> !test.test(x));
+        return new Signal(test.negate(), Clues.UNKNOWN, fields);
     }
 }

@@ -3,39 +3,46 @@ package dev.respite.platform;
 import dev.respite.http.Times;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** How a rule finds the end of its block. {@link Field} makes the ones that read it from the reply. */
 public final class Timing {
     private static final long STALE_AFTER_MIDNIGHT = 5 * 60_000;
 
-    final Basis basis;
-
-    /** Whether the time counts from the reply, and so is only as exact as the reply was quick. */
-    final boolean relative;
-
-    /** The header that it reads, or an empty string. */
-    final String header;
-
-    private final Reader reader;
+    /** What a time is measured from. */
+    enum Origin {
+        /** The reply's arrival, so it is only as exact as the reply was quick. */
+        REPLY,
+        EPOCH,
+        CALENDAR
+    }
 
     interface Reader {
+        /** Epoch milliseconds on our clock, or {@link Times#NONE}. */
         long read(Exchange x, long slackMillis);
     }
 
-    Timing(Basis basis, boolean relative, Reader reader) {
-        this(basis, relative, "", reader);
+    final List<Field> fields;
+
+    private final Origin origin;
+    private final Reader reader;
+    private final @Nullable Timing fallback;
+
+    Timing(Origin origin, Reader reader, Field... fields) {
+        this(origin, reader, List.of(fields), null);
     }
 
-    Timing(Basis basis, boolean relative, String header, Reader reader) {
-        this.header = header;
-        this.basis = basis;
-        this.relative = relative;
+    private Timing(Origin origin, Reader reader, List<Field> fields, @Nullable Timing fallback) {
+        this.origin = origin;
         this.reader = reader;
+        this.fields = fields;
+        this.fallback = fallback;
     }
 
-    static Timing stated(ToLongFunction<Exchange> until) {
-        return new Timing(Basis.STATED, true, (x, slack) -> until.applyAsLong(x));
+    static Timing stated(ToLongFunction<Exchange> until, Field... fields) {
+        return new Timing(Origin.REPLY, (x, slack) -> until.applyAsLong(x), fields);
     }
 
     /** A fixed wait, of at most 35 days. */
@@ -50,7 +57,7 @@ public final class Timing {
      */
     public static Timing midnight(ZoneId zone) {
         Calendar calendar = new Calendar(zone);
-        return new Timing(Basis.CALENDAR, false, (x, slack) -> {
+        return new Timing(Origin.CALENDAR, (x, slack) -> {
             long serverNow = x.now + (Math.abs(x.skew()) > Times.HORIZON ? 0 : x.skew());
             long midnight = calendar.nextMidnight(serverNow - STALE_AFTER_MIDNIGHT);
             return Times.after((double) (midnight - serverNow), x.now);
@@ -59,20 +66,29 @@ public final class Timing {
 
     /** This time, or another where the reply gives this one no usable value. */
     public Timing or(Timing other) {
-        return new Timing(basis, relative || other.relative, header, (x, slack) -> {
-            long until = reader.read(x, slack);
-            return until != Times.NONE ? until : other.reader.read(x, slack);
-        });
+        return new Timing(
+                origin, reader, Field.both(fields, other.fields), fallback == null ? other : fallback.or(other));
     }
 
     /** This time plus the second that a server loses by rounding it down. */
     public Timing roundedDown() {
-        return new Timing(basis, relative, header, (x, slack) -> reader.read(x, 1000));
+        return new Timing(
+                origin, (x, slack) -> reader.read(x, 1000), fields, fallback == null ? null : fallback.roundedDown());
     }
 
     /** Epoch milliseconds on our clock, or {@link Times#NONE}. */
     long until(Exchange x) {
-        return reader.read(x, 0);
+        long until = reader.read(x, 0);
+        return until == Times.NONE && fallback != null ? fallback.until(x) : until;
+    }
+
+    /** The origin of the time that {@link #until} gives. */
+    Origin origin(Exchange x) {
+        return fallback != null && reader.read(x, 0) == Times.NONE ? fallback.origin(x) : origin;
+    }
+
+    boolean endsInCalendar() {
+        return fallback == null ? origin == Origin.CALENDAR : fallback.endsInCalendar();
     }
 
     static long millis(String what, Duration duration) {

@@ -5,7 +5,9 @@ import static java.time.Duration.ofMinutes;
 
 import dev.respite.http.Times;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,7 @@ final class YouTube {
             .or(Field.json("error.details.reason").is("RATE_LIMIT_EXCEEDED"))
             .or(Field.json("error.status").is("RESOURCE_EXHAUSTED"));
 
+    private static final Function<Exchange, String> WINDOW = YouTube::window;
     private static final Signal PER_DAY = window("/d/", "PerDay", "per day");
     private static final Signal PER_MINUTE = window("/min/", "PerMinute", "per minute");
     private static final Signal PER_USER = window("{user}", "PerUser", "per user");
@@ -35,18 +38,27 @@ final class YouTube {
     private static final Timing MIDNIGHT = Timing.midnight(PACIFIC);
 
     /** The window's start tells a refusal that is stale from one that is real, even just after midnight. */
-    private static final Timing END_OF_DAY = new Timing(Basis.CALENDAR, false, (x, slack) -> {
-        double start = WINDOW_START.number(x) * 1000;
-        boolean recent = Math.abs(x.now - start) < 2 * 86_400_000;
-        return recent ? x.at((double) DAYS.nextMidnight((long) start)) : MIDNIGHT.until(x);
-    });
+    private static final Timing END_OF_DAY = new Timing(
+            Timing.Origin.CALENDAR,
+            (x, slack) -> {
+                double start = WINDOW_START.number(x) * 1000;
+                boolean recent = Math.abs(x.now - start) < 2 * 86_400_000;
+                return recent ? x.at((double) DAYS.nextMidnight((long) start)) : MIDNIGHT.until(x);
+            },
+            WINDOW_START);
 
-    private static final Timing END_OF_MINUTE = Timing.stated(x -> {
-        long end = x.at((WINDOW_START.number(x) + 60) * 1000);
-        return end <= x.now + 62_000 ? end : Times.NONE;
-    });
+    private static final Timing END_OF_MINUTE = Timing.stated(
+            x -> {
+                long end = x.at((WINDOW_START.number(x) + 60) * 1000);
+                return end <= x.now + 62_000 ? end : Times.NONE;
+            },
+            WINDOW_START);
 
-    private static final Bucket DAILY_BUCKET = Bucket.of(YouTube::dailyBucket);
+    private static final Bucket DAILY_BUCKET = Bucket.of(address -> isChunk(address) ? null : dailyBucket(address))
+            .namedBy(x -> dailyBucket(x.route().address));
+
+    private static final Bucket UPLOADS =
+            DAILY_BUCKET.namedBy(x -> "uploads".equals(dailyBucket(x.route().address)) ? "uploads" : null);
 
     /** Every other read costs 1, and every other write 50. */
     private static final Map<String, Integer> UNITS = Map.of(
@@ -59,6 +71,7 @@ final class YouTube {
     static final Platform PLATFORM = Platform.builder("youtube")
             .hosts("youtube.googleapis.com", "www.googleapis.com/youtube/", "www.googleapis.com/upload/youtube/")
             .ignoring("upload|resumable")
+            .routeNaming(address -> RoutePattern.name(address, List.of()) + (isChunk(address) ? " chunk" : ""))
             .rules(
                     Rule.cap("youtube.user-day")
                             .when(PER_DAY.and(PER_USER))
@@ -74,7 +87,9 @@ final class YouTube {
                             .when(REASON.is("quotaExceeded", "dailyLimitExceeded"))
                             .blocks(DAILY_BUCKET.appWide())
                             .until(MIDNIGHT),
-                    Rule.cap("youtube.upload-cap").when(REASON.is("uploadLimitExceeded")),
+                    Rule.cap("youtube.upload-cap")
+                            .when(REASON.is("uploadLimitExceeded"))
+                            .blocks(UPLOADS),
                     Rule.cap("youtube.thumbnails")
                             .when(REASON.is("uploadRateLimitExceeded"))
                             .guessing(ofMinutes(15)),
@@ -100,12 +115,25 @@ final class YouTube {
 
     private YouTube() {}
 
-    private static Signal window(String unit, String limit, String message) {
-        return UNIT.contains(unit)
-                .or(UNIT.isPresent()
-                        .negate()
-                        .and(QUOTA)
-                        .and(LIMIT.contains(limit).or(MESSAGE.contains(message))));
+    private static Signal window(String inUnit, String inLimit, String inMessage) {
+        return UNIT.isPresent()
+                .or(QUOTA)
+                .and(new Signal(
+                        x -> {
+                            String text = x.once(WINDOW);
+                            return !text.isEmpty()
+                                    && (text.contains(inUnit) || text.contains(inLimit) || text.contains(inMessage));
+                        },
+                        LIMIT,
+                        MESSAGE));
+    }
+
+    /** The text that names the quota's window. */
+    private static String window(Exchange x) {
+        String unit = UNIT.text(x);
+        String limit = unit == null ? LIMIT.text(x) : unit;
+        String message = limit == null ? MESSAGE.text(x) : null;
+        return limit != null ? limit : message != null && message.contains("per ") ? message : "";
     }
 
     private static Rule minute(String id) {
@@ -117,14 +145,18 @@ final class YouTube {
 
     private static Budget daily(String name) {
         return Budget.daily(name, PACIFIC)
-                .per(Bucket.group(name, address -> name.equals(dailyBucket(address)))
+                .per(Bucket.group(name, address -> !isChunk(address) && name.equals(dailyBucket(address)))
                         .appWide())
                 .alwaysCounted();
     }
 
+    /** The chunks of a resumable upload are paid for by the request that began it, so no bucket holds them back. */
+    private static boolean isChunk(Address address) {
+        return address.hasParameter("upload_id");
+    }
+
     private static @Nullable String dailyBucket(Address address) {
-        // The chunks of a resumable upload are paid for by the request that began it.
-        if (!address.segment(0).equals("youtube") || address.hasParameter("upload_id")) {
+        if (!address.segment(0).equals("youtube")) {
             return null;
         }
         return switch (method(address)) {
@@ -142,6 +174,6 @@ final class YouTube {
     private static String method(Address address) {
         String resource = address.segment(2);
         String rest = address.segment(3).isEmpty() ? "" : resource.equals("captions") ? "/*" : '/' + address.segment(3);
-        return address.method + ' ' + resource + rest;
+        return (isChunk(address) ? "POST" : address.method) + ' ' + resource + rest;
     }
 }

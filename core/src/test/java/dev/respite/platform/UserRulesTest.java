@@ -2,6 +2,7 @@ package dev.respite.platform;
 
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.time.temporal.ChronoUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -111,6 +112,37 @@ class UserRulesTest extends Scenario {
     }
 
     @Test
+    void aRuleSeesNegativeCodesTopLevelArraysAndAllOfAMetaSuccess() {
+        Rule rule = Rule.of("rpc", Kind.WAIT)
+                .status(200)
+                .when(Field.json("fault.code").is(-32005));
+
+        assertThat(read(Platforms.HTTP.with(rule), ITEMS, reply(200, "[{'id':1},{'fault':{'code':-32005}}]")))
+                .isNotNull();
+        assertThat(read(Platforms.META.with(rule), FEED, reply(200, "{'id':1,'fault':{'code':-32005}}")))
+                .isNotNull();
+        assertThat(read(Platforms.HTTP.with(rule), ITEMS, reply(200, "{'fault':{'code':32005}}")))
+                .isNull();
+    }
+
+    @Test
+    void justAfterMidnightARuleGuessesAMinuteUnlessItHasAGuessOfItsOwn() {
+        Timing time = RESET.or(Timing.midnight(ZoneId.of("Asia/Tokyo")));
+        Platform plain = Platforms.HTTP.with(Rule.cap("daily").until(time));
+        Platform chosen = Platforms.HTTP.with(
+                Rule.cap("daily").guessing(ofMinutes(10), ofHours(1)).until(time));
+
+        assertThat(read(plain, ITEMS, reply(403, "")).until()).isEqualTo(START.plusSeconds(60));
+        assertThat(read(chosen, ITEMS, reply(403, "")).until()).isEqualTo(START.plusSeconds(600));
+        assertThat(read(plain, ITEMS, reply(403, "", "X-RateLimit-Reset: 2026-12-10T16:00:00Z"))
+                        .basis())
+                .isEqualTo(Basis.STATED);
+        assertThat(plain.read(ITEMS, reply(403, ""), START.plusSeconds(300)).limits())
+                .extracting(Limit::basis)
+                .containsExactly(Basis.CALENDAR);
+    }
+
+    @Test
     void aRuleCanBlockWithoutInvitingAResend() {
         Platform platform = Platforms.HTTP.with(Rule.of("maybe", Kind.WAIT)
                 .status(409)
@@ -132,6 +164,8 @@ class UserRulesTest extends Scenario {
                 fault("below its first guess", () -> rule.guessing(ofHours(2), ofHours(1))),
                 fault("between 1 ms and 35 days", () -> Timing.after(Duration.ZERO)),
                 fault("between 1 ms and 35 days", () -> Timing.after(ofDays(36))),
+                fault("every success", () -> Platforms.X.with(rule.status(200, 429))),
+                fault("is not a JSON path", () -> Field.json("$.error")),
                 fault("is not a header name", () -> Field.header("Retry-After:")),
                 fault("is not a JSON path", () -> Field.json("errors[0].code")),
                 fault("is not a JSON path", () -> Field.json("error..code")),

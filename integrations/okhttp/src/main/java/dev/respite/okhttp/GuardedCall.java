@@ -16,7 +16,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import okhttp3.Interceptor;
 import okhttp3.Response;
@@ -34,7 +33,7 @@ final class GuardedCall {
     private final Call call;
     private final Interceptor.Chain chain;
     private final Thread owner = Thread.currentThread();
-    private final Queue<Runnable> sends = new ConcurrentLinkedQueue<>();
+    private final Queue<Runnable> steps = new ConcurrentLinkedQueue<>();
 
     /** A future and not a lock, so that a fork-join pool makes up for a worker that waits here. */
     private volatile CompletableFuture<Boolean> bell = new CompletableFuture<>();
@@ -53,7 +52,7 @@ final class GuardedCall {
     }
 
     Response run() throws IOException {
-        CompletableFuture<Reply> result = guard.executeAsync(call, this::requestSend);
+        CompletableFuture<Reply> result = guard.executeAsync(call, this::send, this::handToOwner);
         if (!result.isDone()) {
             serveUntilDone(result);
         }
@@ -65,19 +64,13 @@ final class GuardedCall {
         }
     }
 
-    private CompletableFuture<Reply> requestSend() {
-        CompletableFuture<Reply> reply = new CompletableFuture<>();
-        if (Thread.currentThread().equals(owner)) {
-            send(reply);
-        } else {
-            Executor context = Guard.context();
-            sends.add(() -> context.execute(() -> send(reply)));
-            bell.complete(true);
-        }
-        return reply;
+    private void handToOwner(Runnable step) {
+        steps.add(step);
+        bell.complete(true);
     }
 
-    private void send(CompletableFuture<Reply> reply) {
+    private CompletableFuture<Reply> send() {
+        CompletableFuture<Reply> reply = new CompletableFuture<>();
         try {
             mayHaveTakenEffect = true;
             response = chain.proceed(chain.request());
@@ -90,6 +83,7 @@ final class GuardedCall {
             sendFailure = e;
             reply.completeExceptionally(e);
         }
+        return reply;
     }
 
     private void serveUntilDone(CompletableFuture<Reply> result) throws IOException {
@@ -105,9 +99,9 @@ final class GuardedCall {
             if ((chain.call().isCanceled() || owner.isInterrupted()) && result.cancel(false)) {
                 throw abandoned(unsent ? guard.check(call) : Optional.empty());
             }
-            Runnable send = sends.poll();
-            if (send != null) {
-                send.run();
+            Runnable step = steps.poll();
+            if (step != null) {
+                step.run();
             } else {
                 awaitBell();
             }

@@ -1,7 +1,7 @@
 -- As ReportedCounter, which explains it. Calls in flight are kept for each instance, so that they can die with it.
 local reported = {}
 local WINDOW = {'limit', 'remaining', 'period', 'lastTake', 'earliestReset', 'resetAt', 'since', 'learned',
-  'stragglers', 'stragglingUntil'}
+  'stated', 'stragglers', 'stragglingUntil'}
 local STRAGGLING = 1000
 local MEMORY = 15 * 60000
 local own = 'flying:' .. instance
@@ -31,8 +31,14 @@ local function stragglers(count)
   return now < count.stragglingUntil and count.stragglers or 0
 end
 
+local function forget(count)
+  count.limit, count.remaining, count.resetAt = 0, 0, 0
+end
+
 local function roll(count)
-  if now >= count.resetAt and count.limit > 0 then
+  if now >= count.resetAt and count.limit > 0 and count.learned == 0 then
+    forget(count)
+  elseif now >= count.resetAt and count.limit > 0 then
     if inFlight(count) == 0 then
       for field in pairs(count.flying) do count.flying[field] = 0 end
     end
@@ -58,6 +64,7 @@ local function learn(count, reading, straggler)
     count.resetAt = math.min(count.resetAt, reading.resetAt)
   end
   local stated = reading.limit > 0 and reading.limit >= reading.remaining
+  count.stated = stated and 1 or 0
   count.limit = stated and reading.limit or math.max(count.limit, reading.remaining + math.max(1, reading.cost))
   count.period = reading.period > 0 and reading.period or math.max(count.period, reading.resetAt - now)
 end
@@ -83,6 +90,7 @@ function reported.settle(count, receipt)
     learn(count, receipt.reading, not receipt.taken)
   elseif receipt.outcome == 'COUNTED' and receipt.sentAt >= count.since then
     count.remaining = math.max(0, count.remaining - receipt.cost)
+    if count.learned == 0 and count.stated == 0 then forget(count) end
   end
 end
 

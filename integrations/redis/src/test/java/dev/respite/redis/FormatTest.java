@@ -75,6 +75,7 @@ class FormatTest extends OnOwnRedis {
                         Map.entry("since", "0"),
                         Map.entry("learned", "1"),
                         Map.entry("flying:" + instance, "1"),
+                        Map.entry("stated", "1"),
                         Map.entry("stragglers", "0"),
                         Map.entry("stragglingUntil", "0")));
         assertThat(redis.cli("KEYS", "*").lines())
