@@ -114,7 +114,7 @@ final class Budgets {
                     // It was in flight over midnight, so the platform may have charged it to the new day.
                     var unused = ledger.take(List.of(charge(claim, call, now)), Ledger.Mode.FORCE, now);
                 }
-            } else if (taken != null || reading != null) {
+            } else if (taken != null || (reading != null && tellsSize(reading))) {
                 Charge charge = taken == null ? charge(claim, call, now) : taken;
                 receipts.add(new Receipt(charge, taken != null, sentAt, outcome, reading));
             }
@@ -122,6 +122,11 @@ final class Budgets {
         if (!receipts.isEmpty()) {
             ledger.settle(receipts, now);
         }
+    }
+
+    /** A window that is only known to be spent needs no count beside its block. */
+    private static boolean tellsSize(Reading reading) {
+        return reading.limit() > 0 || reading.remaining() > 0;
     }
 
     private static @Nullable Charge taken(Admission.Ticket ticket, Claim claim) {

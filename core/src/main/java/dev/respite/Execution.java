@@ -1,5 +1,6 @@
 package dev.respite;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.respite.Admission.Denial;
@@ -40,7 +41,7 @@ final class Execution {
         this.engine = engine;
         this.enclosing = Nest.current();
         this.host = Nest.of(engine, enclosing);
-        this.call = host == null ? call : host.adopt(call);
+        this.call = host == null ? requireNonNull(call, "call") : host.adopt(call);
         this.mayWait = mayWait && host == null;
     }
 

@@ -120,7 +120,11 @@ public final class Guard {
 
     /** The block that would hold the call back now. It sends nothing, spends nothing and takes no probe. */
     public Optional<Block> check(Call call) {
-        return !engine.observeOnly && engine.gate.admit(call, Ledger.Mode.PEEK).await() instanceof Denial denial
+        return !engine.observeOnly
+                        && engine.gate
+                                        .admit(requireNonNull(call, "call"), Ledger.Mode.PEEK)
+                                        .await()
+                                instanceof Denial denial
                 ? Optional.of(denial.block())
                 : Optional.empty();
     }

@@ -111,10 +111,7 @@ final class Recorder {
             if (limit.blocksScope()) {
                 Hold standing = start(limit, ticket, now);
                 if (limit.holdsCall()) {
-                    boolean longer = longest == null || standing.until() > longest.until();
-                    longest = longest == null
-                            ? standing
-                            : longer ? standing.merge(longest, now) : longest.merge(standing, now);
+                    longest = longest == null ? standing : longest.merge(standing, now);
                 }
                 widen(limit, ticket, now);
             }

@@ -137,7 +137,9 @@ class BudgetsTest extends Scenario {
     @Test
     void aWindowThatRepliesNoLongerReportIsForgotten() {
         Guard guard = guard(Platforms.HTTP).build();
-        refuse(guard, ITEMS, reply(429, "", "RateLimit: \"burst\";r=0;t=60"));
+        refuse(guard, ITEMS.account("b"), reply(429, "", "RateLimit: \"burst\";r=0;t=60"));
+        assertThat(guard.budgets()).isEmpty();
+        learn(guard, ITEMS, reply(200, "", "RateLimit: \"burst\";r=1;t=60"));
         learn(x, TWEET, xWindow(200, 3, 0, 60));
 
         advance(60);

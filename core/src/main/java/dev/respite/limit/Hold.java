@@ -35,7 +35,7 @@ public record Hold(
         return new Hold(scope, kind, rule, basis, until, strikes, forgetAt, 0);
     }
 
-    /** What stands when another hold arrives for the same scope: the later end, and a stop if either live one is. */
+    /** What two holds on one call come to: the later end, and a stop if either live one is. */
     public Hold merge(Hold other, long now) {
         if (!other.isLive(now) || !isLive(now)) {
             return other.until > until ? other : this;
@@ -46,7 +46,7 @@ public record Hold(
                 ? longer.forgetAt
                 : longer.until + Math.max(forgetAt - until, other.forgetAt - other.until);
         int most = Math.max(strikes, other.strikes);
-        return new Hold(scope, strictest, longer.rule, longer.basis, longer.until, most, forget, 0);
+        return new Hold(longer.scope, strictest, longer.rule, longer.basis, longer.until, most, forget, 0);
     }
 
     public Block toBlock(long now) {
