@@ -6,6 +6,9 @@ import dev.respite.Guard;
 import dev.respite.okhttp.GuardedOkHttp;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Platforms;
+import dev.respite.spring.GuardedRequestFactories;
+import dev.respite.spring.GuardedWebClients;
+import dev.respite.spring.RespiteAutoConfiguration;
 import dev.respite.testkit.Answer;
 import dev.respite.testkit.LoopbackServer;
 import java.net.URI;
@@ -22,13 +25,21 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import okhttp3.OkHttpClient;
+import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.reactive.function.client.WebClient;
 
 /**
  * Each client adapter beside its bare client, on loopback. The two take turns call by call, so that drift in the
  * machine, the collector and the connection falls on both alike, and the medians are compared.
  */
 public final class Clients {
-    private static final long WARM_UP = Duration.ofSeconds(6).toNanos();
+    private static final long WARM_UP = Duration.ofSeconds(5).toNanos();
     private static final long MEASURE = Duration.ofSeconds(4).toNanos();
 
     private Clients() {}
@@ -40,14 +51,23 @@ public final class Clients {
             for (int size : new int[] {1_000, 10_000_000}) {
                 byte[] body = ("{\"data\":\"" + "x".repeat(size - 11) + "\"}").getBytes(UTF_8);
                 Answer answer = Answer.bytes(200, Map.of("Content-Type", List.of("application/json")), body);
-                try (LoopbackServer server = LoopbackServer.start(request -> answer)) {
+                try (LoopbackServer server = LoopbackServer.start(request -> answer);
+                        ConfigurableApplicationContext boot = boot(platform)) {
                     String where = platform + " | " + (size == 1_000 ? "1 KB" : "10 MB");
-                    clients(Guard.builder(platform).build(), server.uri("/2/users/12/tweets"))
+                    clients(boot, server.uri("/2/users/12/tweets"))
                             .forEach((name, pair) -> compare(name + " | " + where, pair));
                 }
             }
         }
         System.exit(0); // OkHttp keeps its threads for a minute.
+    }
+
+    private static ConfigurableApplicationContext boot(Platform platform) {
+        return new SpringApplicationBuilder(RespiteAutoConfiguration.class)
+                .web(WebApplicationType.NONE)
+                .bannerMode(Banner.Mode.OFF)
+                .properties("respite.apps.app.platform=" + platform, "respite.apps.app.hosts=127.0.0.1")
+                .run();
     }
 
     /** A bare call and a guarded one. */
@@ -57,7 +77,8 @@ public final class Clients {
         }
     }
 
-    private static Map<String, Pair> clients(Guard guard, URI uri) {
+    private static Map<String, Pair> clients(ConfigurableApplicationContext boot, URI uri) {
+        Guard guard = boot.getBean(Guard.class);
         String token = "Bearer " + "A".repeat(100);
         HttpRequest get =
                 HttpRequest.newBuilder(uri).header("Authorization", token).build();
@@ -84,6 +105,34 @@ public final class Clients {
                 return response.body().bytes();
             }
         }));
+        ClientHttpRequestFactory factory = new JdkClientHttpRequestFactory(jdk);
+        ClientHttpRequestFactory guarded =
+                boot.getBean(GuardedRequestFactories.class).wrap(factory);
+        pairs.put(
+                "RestClient",
+                Pair.of(
+                        RestClient.builder().requestFactory(factory).build(),
+                        RestClient.builder().requestFactory(guarded).build(),
+                        client -> () -> client.get()
+                                .uri(uri)
+                                .header("Authorization", token)
+                                .retrieve()
+                                .toEntity(byte[].class)));
+        WebClient.Builder web =
+                WebClient.builder().codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(-1));
+        pairs.put(
+                "WebClient",
+                Pair.of(
+                        web.build(),
+                        web.clone()
+                                .apply(boot.getBean(GuardedWebClients.class)::guard)
+                                .build(),
+                        client -> () -> client.get()
+                                .uri(uri)
+                                .header("Authorization", token)
+                                .retrieve()
+                                .toEntity(byte[].class)
+                                .block()));
         return pairs;
     }
 
