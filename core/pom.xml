@@ -117,6 +117,7 @@
                 <arg>-XX:TieredStopAtLevel=1</arg>
                 <arg>-XX:+UseSerialGC</arg>
                 <arg>-Xmx1g</arg>
+                <arg>-Djunit.jupiter.extensions.autodetection.enabled=true</arg>
               </jvmArgs>
               <outputFormats>HTML,CSV,XML</outputFormats>
             </configuration>

@@ -1,0 +1,144 @@
+package dev.respite;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.respite.http.Reply;
+import dev.respite.limit.Allowance;
+import dev.respite.limit.Ledger;
+import dev.respite.limit.MemoryLedger;
+import dev.respite.platform.Budget;
+import dev.respite.platform.Platforms;
+import dev.respite.platform.Scope;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** What may happen while a shared store's answer is on its way. */
+class SlowStoreTest extends Scenario {
+    private final MemoryLedger ledger = new MemoryLedger(clock);
+    private final CompletableFuture<Void> roundTrip = new CompletableFuture<>();
+    private final CompletableFuture<Void> settled = new CompletableFuture<>();
+    private final AtomicInteger sent = new AtomicInteger();
+    private final Guard direct = guardOn(ledger);
+
+    private Guard guardOn(Ledger store) {
+        return guard(Platforms.HTTP)
+                .budget(Budget.sliding("calls", 5, ofSeconds(600)))
+                .store((app, time) -> store)
+                .build();
+    }
+
+    /** A ledger whose method of this name takes effect at once, but answers only after the round trip. */
+    private Guard slowTo(String name) {
+        return guardOn((Ledger) Proxy.newProxyInstance(
+                Ledger.class.getClassLoader(), new Class<?>[] {Ledger.class}, (proxy, method, arguments) -> {
+                    Object answer = method.invoke(ledger, arguments);
+                    if (method.getName().equals("settle")) {
+                        settled.complete(null);
+                    }
+                    return method.getName().equals(name)
+                            ? roundTrip.thenCompose(done -> (CompletableFuture<?>) answer)
+                            : answer;
+                }));
+    }
+
+    private CompletableFuture<Reply> start(Guard guard) {
+        return guard.executeAsync(ITEMS, () -> {
+            sent.incrementAndGet();
+            return completedFuture(OK);
+        });
+    }
+
+    private void lapseAStop() {
+        direct.hold(Scope.account("a"), START.plusSeconds(1));
+        advance(1);
+    }
+
+    private void assertSpent(long used) {
+        assertThat(direct.budgets(ITEMS)).extracting(Allowance::used).isEqualTo(List.of(used));
+    }
+
+    private void assertStoppedUnsent(CompletableFuture<Reply> result) {
+        assertThat(result)
+                .failsWithin(10, SECONDS)
+                .withThrowableOfType(ExecutionException.class)
+                .withCauseInstanceOf(BlockedException.class);
+        assertThat(sent).hasValue(0);
+        assertSpent(0);
+    }
+
+    @Test
+    void theCallGoesOnceTheStoreHasAnswered() {
+        CompletableFuture<Reply> result = start(slowTo("take"));
+        assertThat(sent).hasValue(0);
+
+        roundTrip.complete(null);
+
+        assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
+        assertSpent(1);
+    }
+
+    @Test
+    void aBlockThatArrivesMeanwhileHoldsTheCallAndItsCostComesBack() {
+        CompletableFuture<Reply> result = start(slowTo("take"));
+
+        direct.hold(Scope.app(), START.plusSeconds(60));
+        roundTrip.complete(null);
+
+        assertStoppedUnsent(result);
+    }
+
+    @Test
+    void aCallThatIsCancelledMeanwhileGivesBackItsCost() {
+        start(slowTo("take")).cancel(true);
+
+        roundTrip.complete(null);
+
+        assertThat(settled).succeedsWithin(10, SECONDS);
+        assertThat(sent).hasValue(0);
+        assertSpent(0);
+    }
+
+    @Test
+    void aProbeThatIsHeldBackMeanwhilePassesItsTurnOn() {
+        lapseAStop();
+        CompletableFuture<Reply> result = start(slowTo("take"));
+
+        direct.hold(Scope.app(), START.plusSeconds(60));
+        roundTrip.complete(null);
+
+        assertStoppedUnsent(result);
+        direct.release(Scope.app());
+        assertThat(direct.check(ITEMS)).isEmpty();
+    }
+
+    @Test
+    void aProbeIsNotHeldBackByItsOwnLease() {
+        lapseAStop();
+        CompletableFuture<Reply> result = start(slowTo("take"));
+
+        roundTrip.complete(null);
+
+        assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
+        assertThat(waits).isEmpty();
+    }
+
+    @Test
+    void aStoreThatFailsLetsTheCallGo() {
+        CompletableFuture<Reply> result = start(slowTo("take"));
+
+        try (Log log = new Log()) {
+            roundTrip.completeExceptionally(new IOException("gone"));
+
+            assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
+            assertThat(log.lines()).singleElement().asString().startsWith("Ignored a fault in the store");
+        }
+    }
+}
