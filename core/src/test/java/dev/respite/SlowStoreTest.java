@@ -13,12 +13,14 @@ import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Scope;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** What may happen while a shared store's answer is on its way. */
 class SlowStoreTest extends Scenario {
@@ -35,18 +37,23 @@ class SlowStoreTest extends Scenario {
                 .build();
     }
 
-    /** A ledger whose method of this name takes effect at once, but answers only after the round trip. */
+    /** A guard on a ledger that gets the calls of one method only after the round trip. */
     private Guard slowTo(String name) {
         return guardOn((Ledger) Proxy.newProxyInstance(
                 Ledger.class.getClassLoader(), new Class<?>[] {Ledger.class}, (proxy, method, arguments) -> {
-                    Object answer = method.invoke(ledger, arguments);
+                    if (method.getName().equals(name)) {
+                        return roundTrip.thenCompose(done -> (CompletableFuture<?>) invoke(method, arguments));
+                    }
+                    Object answer = invoke(method, arguments);
                     if (method.getName().equals("settle")) {
                         settled.complete(null);
                     }
-                    return method.getName().equals(name)
-                            ? roundTrip.thenCompose(done -> (CompletableFuture<?>) answer)
-                            : answer;
+                    return answer;
                 }));
+    }
+
+    private Object invoke(Method method, Object[] arguments) {
+        return ReflectionSupport.invokeMethod(method, ledger, arguments);
     }
 
     private CompletableFuture<Reply> start(Guard guard) {
@@ -128,6 +135,44 @@ class SlowStoreTest extends Scenario {
 
         assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
         assertThat(waits).isEmpty();
+    }
+
+    @Test
+    void aCallerThatLosesTheProbeToOneThatSucceedsGoesWithoutWaiting() {
+        lapseAStop();
+        CompletableFuture<Reply> result = start(slowTo("lease"));
+
+        assertThat(goes(direct, ITEMS)).isTrue();
+        roundTrip.complete(null);
+
+        assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
+        assertThat(waits).isEmpty();
+    }
+
+    @Test
+    void aCallerThatLosesTheProbeToOneThatIsRefusedGetsTheNewBlock() {
+        lapseAStop();
+        CompletableFuture<Reply> result = start(slowTo("lease"));
+
+        direct.hold(Scope.account("a"), START.plusSeconds(60));
+        roundTrip.complete(null);
+
+        assertStoppedUnsent(result);
+        assertThat(waits).isEmpty();
+    }
+
+    @Test
+    void aCallerThatLosesItsSecondProbeGivesUpTheFirst() {
+        Scope route = Scope.account("a").bucket(Platforms.HTTP.route(ITEMS).name());
+        direct.hold(route, START.plusSeconds(1));
+        lapseAStop();
+        CompletableFuture<Reply> result = start(slowTo("lease"));
+
+        direct.hold(route, START.plusSeconds(60));
+        roundTrip.complete(null);
+
+        assertStoppedUnsent(result);
+        assertThat(ledger.hold(Scope.account("a")).leasedUntil()).isZero();
     }
 
     @Test

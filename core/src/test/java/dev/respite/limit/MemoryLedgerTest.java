@@ -193,6 +193,7 @@ class MemoryLedgerTest {
     }
 
     private void holdAccounts(int from, int to, long until) {
-        IntStream.range(from, to).forEach(i -> ledger.merge(hold(Scope.account("n" + i), WAIT, "rule", until, until), 0));
+        IntStream.range(from, to)
+                .forEach(i -> ledger.merge(hold(Scope.account("n" + i), WAIT, "rule", until, until), 0));
     }
 }

@@ -68,11 +68,14 @@ class SlidingCounterTest extends Counting<SlidingCounter> {
             }
             long start = now - WINDOW;
             entries.removeIf(entry -> entry.sentAt() <= start);
-            List<Long> ends =
-                    entries.stream().map(entry -> entry.sentAt() + WINDOW).sorted().toList();
+            List<Long> ends = entries.stream()
+                    .map(entry -> entry.sentAt() + WINDOW)
+                    .sorted()
+                    .toList();
 
             assertThat(counter.level(cost(0), now))
-                    .isEqualTo(new Level(entries.stream().mapToInt(Entry::cost).sum(), 10, ends.isEmpty() ? 0 : ends.get(0)));
+                    .isEqualTo(new Level(
+                            entries.stream().mapToInt(Entry::cost).sum(), 10, ends.isEmpty() ? 0 : ends.get(0)));
             assertThat(counter.expiresAt()).isEqualTo(ends.isEmpty() ? 0 : ends.get(ends.size() - 1));
         }
     }

@@ -1,0 +1,63 @@
+package dev.respite.platform;
+
+import static java.time.Duration.ofHours;
+import static java.time.ZoneOffset.UTC;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.respite.Scenario;
+import java.time.Instant;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** How long each guess in a row is, where a reply gives no time. */
+class GuessesTest extends Scenario {
+    private static final Rule THROTTLE = Rule.of("rule", Kind.WAIT);
+
+    private static Limit limit(Rule rule, Instant now) {
+        return Platforms.HTTP
+                .with(rule)
+                .read(ITEMS, reply(429, ""), now)
+                .limits()
+                .get(0);
+    }
+
+    private static LongStream seconds(Rule rule, IntToLongFunction interval) {
+        Limit limit = limit(rule, START);
+        return IntStream.range(0, 4)
+                .mapToLong(strikes -> (limit.until(strikes, interval) - START.toEpochMilli()) / 1000);
+    }
+
+    @Test
+    void aRetrysIntervalIsFollowedWhereItGrowsFasterThanDoubling() {
+        assertThat(seconds(THROTTLE, attempt -> 1000 * (long) Math.pow(10, attempt)))
+                .containsExactly(10L, 100L, 900L, 900L);
+    }
+
+    @Test
+    void anIntervalOfZeroGivesWayToTheDefault() {
+        assertThat(seconds(THROTTLE, attempt -> 0)).containsExactly(1L, 2L, 4L, 8L);
+    }
+
+    @Test
+    void aCapWhoseGuessesAddUpToExactlyADayGoesOnAtItsCeiling() {
+        Rule cap = Rule.cap("rule").guessing(ofHours(12), ofHours(12));
+
+        assertThat(seconds(cap, Limit.DEFAULT_INTERVAL))
+                .containsOnly(ofHours(12).toSeconds());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"23:58:59, GUESS, 23:59:59", "23:59:00, CALENDAR, 00:00:00", "23:59:30, CALENDAR, 00:00:00"})
+    void anEarlyProbeIsSpentOnlyIfMidnightIsOverAMinuteAway(String now, Basis basis, String until) {
+        Rule doubtful = THROTTLE.until(Timing.midnight(UTC)).with(Rule.Trait.PROBE_FIRST);
+
+        Limit limit = limit(doubtful, Instant.parse("2026-12-10T" + now + "Z")).atFirstSight();
+
+        assertThat(limit.basis()).isEqualTo(basis);
+        assertThat(limit.until().toString()).contains(until);
+    }
+}
