@@ -16,7 +16,8 @@ import org.junit.jupiter.api.Test;
 
 /** The demand and the order of signals, which a real client shows only by chance. */
 class HeldBodyTest {
-    private final HeldBody body = new HeldBody(4);
+    private boolean enough;
+    private final HeldBody body = new HeldBody(4, start -> enough);
     private final List<String> asked = new ArrayList<>();
     private final User user = new User();
 
@@ -51,6 +52,15 @@ class HeldBodyTest {
         arrive("d");
         assertThat(body.getBody()).isCompletedWithValue(body);
         assertThat(asked).containsExactly("1", "1");
+    }
+
+    @Test
+    void itPausesSoonerIfTheRulesHaveSeenEnough() {
+        enough = true;
+
+        arrive("a");
+
+        assertThat(body.getBody()).isCompletedWithValue(body);
     }
 
     @Test

@@ -73,6 +73,18 @@ class OperatorChangesTest extends Scenario {
     }
 
     @Test
+    void anOperatorsHoldOpensTheBreakerForItsOwnTimeAndEndsInAProbe() {
+        Guard guard = start();
+        guard.hold(Scope.app(), START.plusSeconds(5));
+        advance(6);
+
+        assertThat(breakers.circuitBreaker("app").tryAcquirePermission()).isTrue();
+        assertThat(inFlight(guard, TWEET)).isNotDone();
+        assertThat(guard.check(TWEET)).isPresent();
+        assertThat(guard).hasToString("Guard app (x)");
+    }
+
+    @Test
     void aHalfOpenBreakerIsOpenedAgainAndADisabledOneIsLeftAlone() {
         Guard guard = start();
         CircuitBreaker halfOpen = breakers.circuitBreaker("app");

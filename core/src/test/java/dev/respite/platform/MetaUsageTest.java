@@ -54,6 +54,16 @@ class MetaUsageTest extends Scenario {
         assertThat(percent(path, budget, with(name, json))).isEqualTo(percent);
     }
 
+    @ParameterizedTest
+    @CsvSource({"pages, 24", "threads, 1"})
+    void someUseCasesRollOverADay(String type, int hours) {
+        Reply reply = with(MetaUsage.USE_CASES, "{'1001':[{'type':'" + type + "','call_count':1}]}");
+
+        assertThat(MetaUsage.useCase(new Exchange(Platforms.META, FEED, reply, 0)))
+                .extracting(Reading::period)
+                .containsExactly(hours * 3_600_000L);
+    }
+
     @Test
     void only256EntriesAreRead() {
         String entries = IntStream.rangeClosed(1, 257)

@@ -58,7 +58,7 @@ class TablePartsTest extends Scenario {
     }
 
     private static List<Integer> statusesOf(Rule rule) {
-        Platform platform = table(rule);
+        Platform platform = table(rule.when(Signal.route("/items")));
         return IntStream.of(200, 299, 300, 399, 400, 499, 500, 999, 1000)
                 .filter(status -> !limits(platform, reply(status, "")).isEmpty())
                 .boxed()
@@ -99,6 +99,19 @@ class TablePartsTest extends Scenario {
         assertThat(waitOf(rule().until(Field.header("wait").in(SECONDS)), BARE)).hasSeconds(1);
         assertThat(waitOf(rule().until(Timing.midnight(UTC)), justAfterMidnight))
                 .hasMinutes(1);
+    }
+
+    @Test
+    void aChosenGuessOutlastsACalendarEvenAsAFallback() {
+        Reply justAfterMidnight = reply(429, "", "Date: Thu, 10 Dec 2026 00:01:00 GMT");
+        Timing timing =
+                Field.json("in").in(SECONDS).or(Field.header("at").instant()).or(Timing.midnight(UTC));
+
+        assertThat(waitOf(rule().until(timing), justAfterMidnight)).hasMinutes(1);
+        assertThat(waitOf(rule().guessing(ofSeconds(7)).until(timing), justAfterMidnight))
+                .hasSeconds(7);
+        assertThat(limit(rule().until(timing), BARE).basis()).isEqualTo(Basis.CALENDAR);
+        assertThat(limit(rule().until(timing), reply(429, "{'in':5}")).basis()).isEqualTo(Basis.STATED);
     }
 
     @Test
@@ -244,15 +257,18 @@ class TablePartsTest extends Scenario {
         assertThat(windowed.isQuiet(reply(300, ""))).isFalse();
         assertThat(windowed.bodyLimit(ITEMS, 399)).isZero();
         assertThat(windowed.bodyLimit(ITEMS, 400)).isEqualTo(Json.LIMIT);
-        assertThat(table(rule().alsoInSuccess()).isQuiet(OK)).isFalse();
+        assertThat(table(rule().alsoInSuccess().when(Signal.route("/items"))).isQuiet(OK))
+                .isFalse();
     }
 
     @ParameterizedTest
     @CsvSource({"299, 8388608, 1", "300, 65536, 0"})
     void onlyASuccessIsABatch(int status, int bodyLimit, int limits) {
         Call root = Call.of("POST", "https://a.example/");
-        Platform platform =
-                Platform.builder("p").batches().rules(rule().status(200)).build();
+        Platform platform = Platform.builder("p")
+                .batches()
+                .rules(rule().status(200).when(Signal.route("/items")))
+                .build();
         Verdict verdict = platform.read(root, reply(status, "[{'code':429}]"), START);
 
         assertThat(platform.bodyLimit(root, status)).isEqualTo(bodyLimit);
