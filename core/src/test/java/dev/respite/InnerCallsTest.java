@@ -33,7 +33,8 @@ class InnerCallsTest extends Scenario {
 
     @Test
     void aCallWithAPriceOfItsOwnPaysThatInstead() {
-        assertThat(guard.execute(ITEMS.cost(2), () -> goes(guard, ITEMS.cost(5)))).isTrue();
+        assertThat(guard.execute(ITEMS.cost(2), () -> goes(guard, ITEMS.cost(5))))
+                .isTrue();
 
         assertThat(used(ITEMS)).isEqualTo(5);
     }
@@ -42,7 +43,8 @@ class InnerCallsTest extends Scenario {
     void callsInsideABackgroundLambdaLeaveTheReserve() {
         Call read = Call.of("GET", ITEMS.uri()).account("a");
 
-        assertThat(guard.execute(read.background(), () -> countAdmitted(guard, read, 12))).isEqualTo(8);
+        assertThat(guard.execute(read.background(), () -> countAdmitted(guard, read, 12)))
+                .isEqualTo(8);
     }
 
     @Test
@@ -50,7 +52,8 @@ class InnerCallsTest extends Scenario {
         AtomicInteger sent = new AtomicInteger();
         Guard.Send<Object, RuntimeException> send = () -> sent.incrementAndGet() == 1 ? retryAfter(1) : OK;
 
-        assertThatThrownBy(() -> guard.execute(ITEMS, () -> guard.execute(ITEMS, () -> guard.execute(ITEMS.oneShot(), send))))
+        assertThatThrownBy(() ->
+                        guard.execute(ITEMS, () -> guard.execute(ITEMS, () -> guard.execute(ITEMS.oneShot(), send))))
                 .isInstanceOf(BlockedException.class);
 
         assertThat(sent).hasValue(1);

@@ -1,6 +1,6 @@
 package dev.respite;
 
-import static java.time.Duration.ofSeconds;
+import static java.time.Duration.ofMinutes;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,7 +32,7 @@ class SlowStoreTest extends Scenario {
 
     private Guard guardOn(Ledger store) {
         return guard(Platforms.HTTP)
-                .budget(Budget.sliding("calls", 5, ofSeconds(600)))
+                .budget(Budget.sliding("calls", 5, ofMinutes(10)))
                 .store((app, time) -> store)
                 .build();
     }

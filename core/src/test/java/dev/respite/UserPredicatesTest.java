@@ -25,8 +25,10 @@ class UserPredicatesTest extends Scenario {
     })
     void aLimitOverridesThem(String what, int status, int reset, boolean retried, boolean recorded) {
         Reply reply = xWindow(status, 10, 0, reset);
-        RetryConfig retry = x.retryConfig(RetryConfig.custom().retryOnResult(result -> true).build());
-        CircuitBreakerConfig breaker = x.circuitBreakerConfig(CircuitBreakerConfig.custom().recordResult(result -> true).build());
+        RetryConfig retry =
+                x.retryConfig(RetryConfig.custom().retryOnResult(result -> true).build());
+        CircuitBreakerConfig breaker = x.circuitBreakerConfig(
+                CircuitBreakerConfig.custom().recordResult(result -> true).build());
 
         assertThat(retry.getResultPredicate().test(reply)).isEqualTo(retried);
         assertThat(breaker.getRecordResultPredicate().test(reply)).isEqualTo(recorded);
