@@ -105,7 +105,8 @@ final class Apps {
                     .dot(budget.getKey())
                     .check(() -> withLimit(
                             before,
-                            before.budget(budget.getKey()),
+                            // Boot reads the variable's APP_DAY as app.day.
+                            before.budget(budget.getKey().replace('.', '-')),
                             budget.getValue().strip()));
         }
         return platform;

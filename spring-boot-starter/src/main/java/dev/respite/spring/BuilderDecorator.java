@@ -1,6 +1,8 @@
 package dev.respite.spring;
 
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -20,12 +22,18 @@ import org.springframework.web.reactive.function.client.WebClient;
  * known by name, since their packages and signatures differ between Boot 3 and 4.
  */
 final class BuilderDecorator implements BeanPostProcessor {
-    private static final String FACTORY_BUILDER =
-            "org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder";
     private static final String WEB_CLIENT_BUILDER =
             "org.springframework.web.reactive.function.client.WebClient$Builder";
     private static final Pattern CONFIGURER =
             Pattern.compile("org\\.springframework\\.boot\\..*\\.RestClientBuilderConfigurer");
+    private static final Pattern GROUP_CONFIGURER =
+            Pattern.compile("org\\.springframework\\.boot\\..*\\.PropertiesRestClientHttpServiceGroupConfigurer");
+
+    /** Boot 4 reaches the builder of a service group through these: the groups, and its callback for each. */
+    private static final String GROUP_PARTS = "org.springframework.web.service.registry.HttpServiceGroupConfigurer$";
+
+    /** The methods that lead from a builder or a client to another. */
+    private static final Set<String> DERIVING = Set.of("clone", "build", "mutate");
 
     private final ObjectProvider<Guards> guards;
 
@@ -38,25 +46,26 @@ final class BuilderDecorator implements BeanPostProcessor {
         if (CONFIGURER.matcher(bean.getClass().getName()).matches()) {
             return proxy(bean, true, this::onConfigurer);
         }
-        for (Class<?> type : ClassUtils.getAllInterfaces(bean)) {
-            if (type.getName().equals(FACTORY_BUILDER)) {
-                return proxy(bean, false, this::onFactoryBuilder);
-            }
-            if (type.getName().equals(WEB_CLIENT_BUILDER)) {
-                return proxy(bean, false, this::onWebClientBuilder);
-            }
+        if (GROUP_CONFIGURER.matcher(bean.getClass().getName()).matches()) {
+            return proxy(bean, false, this::onConfigurer);
         }
-        return bean;
+        return hasInterface(bean, WEB_CLIENT_BUILDER::equals) ? proxy(bean, false, this::onWebClientBuilder) : bean;
     }
 
-    private @Nullable Object onFactoryBuilder(MethodInvocation call) throws Throwable {
-        return guarded(call.proceed());
+    private static boolean hasInterface(Object object, Predicate<String> name) {
+        return ClassUtils.getAllInterfacesAsSet(object).stream()
+                .map(Class::getName)
+                .anyMatch(name);
     }
 
     private @Nullable Object onConfigurer(MethodInvocation call) throws Throwable {
         Object[] arguments = call.getArguments();
-        if (arguments.length == 1 && arguments[0] instanceof RestClient.Builder builder) {
-            arguments[0] = proxy(builder, false, this::onRestClientBuilder);
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i] instanceof RestClient.Builder builder) {
+                arguments[i] = proxy(builder, false, this::onRestClientBuilder);
+            } else if (arguments[i] != null && hasInterface(arguments[i], name -> name.startsWith(GROUP_PARTS))) {
+                arguments[i] = proxy(arguments[i], false, this::onConfigurer);
+            }
         }
         return call.proceed();
     }
@@ -90,9 +99,9 @@ final class BuilderDecorator implements BeanPostProcessor {
                 : value;
     }
 
-    private static @Nullable Object proceed(MethodInvocation call, MethodInterceptor forClones) throws Throwable {
+    private static @Nullable Object proceed(MethodInvocation call, MethodInterceptor advice) throws Throwable {
         Object result = call.proceed();
-        return result != null && call.getMethod().getName().equals("clone") ? proxy(result, false, forClones) : result;
+        return result != null && DERIVING.contains(call.getMethod().getName()) ? proxy(result, false, advice) : result;
     }
 
     private static Object proxy(Object target, boolean subclass, MethodInterceptor advice) {

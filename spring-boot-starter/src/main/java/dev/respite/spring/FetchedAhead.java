@@ -1,6 +1,9 @@
 package dev.respite.spring;
 
+import dev.respite.http.Reply;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.util.function.Predicate;
 import org.reactivestreams.Subscription;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
@@ -16,15 +19,19 @@ import reactor.core.publisher.Sinks;
  */
 final class FetchedAhead extends BaseSubscriber<DataBuffer> {
     private final int limit;
+    private final Predicate<Reply.Body> isEnough;
     private final ByteArrayOutputStream start = new ByteArrayOutputStream();
     private final Sinks.One<byte[]> fetched = Sinks.one();
     private final Sinks.Many<byte[]> rest = Sinks.many().unicast().onBackpressureBuffer();
 
-    FetchedAhead(int limit) {
+    private boolean paused;
+
+    FetchedAhead(int limit, Predicate<Reply.Body> isEnough) {
         this.limit = limit;
+        this.isEnough = isEnough;
     }
 
-    /** Emits once the limit or the body's end is reached. A broken body is left for the caller to meet. */
+    /** Emits at the limit, at the body's end, or once the start is enough. A broken body is left for the caller to meet. */
     Mono<byte[]> start(Flux<DataBuffer> body) {
         return Mono.defer(() -> {
             body.subscribe(this);
@@ -49,15 +56,16 @@ final class FetchedAhead extends BaseSubscriber<DataBuffer> {
         byte[] chunk = new byte[buffer.readableByteCount()];
         buffer.read(chunk);
         DataBufferUtils.release(buffer);
-        if (start.size() >= limit) {
+        if (paused) {
             rest.tryEmitNext(chunk);
             return;
         }
         start.writeBytes(chunk);
-        if (start.size() < limit) {
-            request(1);
-        } else {
+        paused = start.size() >= limit || isEnough.test(() -> new ByteArrayInputStream(start.toByteArray()));
+        if (paused) {
             fetched.tryEmitValue(start.toByteArray());
+        } else {
+            request(1);
         }
     }
 

@@ -5,38 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.platform.Platform;
 import java.util.Comparator;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.http.HttpHeaders;
-import org.springframework.util.LinkedMultiValueMap;
-import org.springframework.web.reactive.function.BodyInserters;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
 import org.springframework.web.reactive.function.client.ExchangeFunction;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.util.context.ContextView;
 
 /** Guards a WebClient's requests. It holds no thread while it waits, and never blocks the event loop. */
 final class GuardFilter implements ExchangeFilterFunction {
     private static final String CONTEXT = GuardFilter.class.getName() + ".context";
-
-    /** Inserters are opaque, but each factory method has a class of its own. Any other may hold a one-shot publisher. */
-    private static final Set<Class<?>> REPEATABLE = Stream.<Object>of(
-                    BodyInserters.empty(),
-                    BodyInserters.fromValue(""),
-                    BodyInserters.fromValue("", new ParameterizedTypeReference<String>() {}),
-                    BodyInserters.fromFormData(new LinkedMultiValueMap<>()))
-            .map(Object::getClass)
-            .collect(Collectors.toUnmodifiableSet());
 
     private final Guards guards;
 
@@ -78,7 +65,7 @@ final class GuardFilter implements ExchangeFilterFunction {
             this.next = next;
             Call bare = Call.of(request.method().name(), request.url());
             this.call = RespiteAttributes.describe(
-                    REPEATABLE.contains(request.body().getClass()) ? bare : bare.oneShot(),
+                    RepeatableBodies.includes(request.body()) ? bare : bare.oneShot(),
                     request.attributes(),
                     request.headers().getFirst(HttpHeaders.AUTHORIZATION));
         }
@@ -97,13 +84,15 @@ final class GuardFilter implements ExchangeFilterFunction {
                     () -> next.exchange(request)
                             .flatMap(this::read)
                             .contextWrite(context)
-                            .toFuture())));
+                            .toFuture(),
+                    Schedulers.parallel()::schedule)));
             return requireNonNull(started.get());
         }
 
         private Mono<Reply> read(ClientResponse response) {
             int status = response.statusCode().value();
-            int limit = guard.platform().bodyLimit(call, status);
+            Platform platform = guard.platform();
+            int limit = platform.bodyLimit(call, status);
             var headers = SpringReplyReader.toMap(response.headers().asHttpHeaders());
             var raw = response.body((message, context) -> message);
             Function<Reply, Reply> complete = reply -> Redirects.mark(reply.to(call), call, raw);
@@ -112,7 +101,7 @@ final class GuardFilter implements ExchangeFilterFunction {
                 return Mono.just(complete.apply(Reply.of(status, headers, "")
                         .closing(() -> response.releaseBody().onErrorComplete().subscribe())));
             }
-            FetchedAhead body = new FetchedAhead(limit);
+            FetchedAhead body = new FetchedAhead(limit, start -> platform.hasSeenEnough(call, status, start));
             latest.set(response.mutate().body(unread -> body.whole()).build());
             return body.start(raw.getBody())
                     .map(start ->

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.hc.core5.http.NoHttpResponseException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
@@ -66,7 +65,8 @@ final class GuardedRequest extends AbstractClientHttpRequest implements Streamin
     protected ClientHttpResponse executeInternal(HttpHeaders headers) throws IOException {
         Guard guard = guards.of(uri, getAttributes());
         if (guard == null) {
-            return send(create(), body);
+            // As in Spring's own requests, bytes from getBody() do not invite the client to resend.
+            return send(create(), buffer == null ? body : buffer::writeTo);
         }
         Call bare = Call.of(method.name(), uri);
         Call call = RespiteAttributes.describe(
@@ -86,38 +86,17 @@ final class GuardedRequest extends AbstractClientHttpRequest implements Streamin
         return response;
     }
 
-    /**
-     * Apache's client sleeps through a 429 or 503 and resends, unless the request has a body that cannot be repeated.
-     * Such a body also keeps it from following a redirect or replacing a stale connection, so a read then goes again as
-     * it was written.
-     */
+    /** Apache's client sleeps through a 429 or 503 and resends, unless the request has a body that cannot be repeated. */
     private ClientHttpResponse sendOnce(Call call) throws IOException {
         ClientHttpRequest request = create();
         if (!request.getClass().getName().equals(APACHE)) {
             return send(request, body);
         }
-        Body written = body;
-        if (written != null) {
-            return send(request, new Marked(written, false));
+        if (body != null) {
+            return send(request, new Marked(body, false));
         }
         request.getHeaders().setContentLength(0);
-        try {
-            ClientHttpResponse response = send(request, out -> {});
-            if (!call.isRead() || !isRedirect(response)) {
-                return response;
-            }
-            response.close();
-        } catch (IOException e) {
-            if (!call.isRead() || !(e instanceof NoHttpResponseException)) {
-                throw e;
-            }
-        }
-        return send(create(), null);
-    }
-
-    private static boolean isRedirect(ClientHttpResponse response) throws IOException {
-        return response.getStatusCode().is3xxRedirection()
-                && response.getHeaders().getFirst(HttpHeaders.LOCATION) != null;
+        return send(request, call.isRead() ? new ApacheReadBody(request) : out -> {});
     }
 
     private ClientHttpRequest create() throws IOException {

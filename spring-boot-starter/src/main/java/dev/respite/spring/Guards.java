@@ -40,6 +40,7 @@ final class Guards implements SmartInitializingSingleton {
 
     private List<Entry> load() {
         return beans.stream()
+                .distinct()
                 .map(guard -> new Entry(guard, apps.getObject().urlsOf(guard)))
                 .toList();
     }

@@ -12,6 +12,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -22,6 +24,7 @@ final class Meters implements GuardCustomizer, SmartInitializingSingleton {
 
     private final ObjectProvider<MeterRegistry> registries;
     private final Guards guards;
+    private final Set<String> counted = ConcurrentHashMap.newKeySet();
 
     Meters(ObjectProvider<MeterRegistry> registries, Guards guards) {
         this.registries = registries;
@@ -31,6 +34,7 @@ final class Meters implements GuardCustomizer, SmartInitializingSingleton {
     @Override
     public void customize(String app, GuardBuilder builder) {
         registries.ifUnique(registry -> builder.listener(new Listener(registry, app)));
+        counted.add(app);
     }
 
     @Override
@@ -38,9 +42,11 @@ final class Meters implements GuardCustomizer, SmartInitializingSingleton {
         registries.ifUnique(registry -> guards.all().forEach(guard -> bind(guard, registry)));
     }
 
-    private static void bind(Guard guard, MeterRegistry registry) {
-        // A counter that starts at zero lets an alert see the first refusal as an increase.
-        guard.platform().rules().forEach(rule -> registry.counter(REFUSED, "app", guard.name(), "rule", rule.id()));
+    private void bind(Guard guard, MeterRegistry registry) {
+        // A counter that starts at zero lets an alert see the first refusal as an increase, if anything feeds it.
+        if (counted.contains(guard.name())) {
+            guard.platform().rules().forEach(rule -> registry.counter(REFUSED, "app", guard.name(), "rule", rule.id()));
+        }
         Map.<String, Predicate<Scope>>of("app", Scope::isAppWide, "account", scope -> !scope.isAppWide())
                 .forEach((owner, filter) -> Gauge.builder(
                                 "respite.blocks.live",

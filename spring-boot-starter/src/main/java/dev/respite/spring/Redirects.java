@@ -2,11 +2,8 @@ package dev.respite.spring;
 
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
-import java.lang.reflect.Field;
 import java.net.http.HttpResponse;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import org.springframework.util.ReflectionUtils;
 import reactor.netty.http.client.HttpClientResponse;
 
 /**
@@ -27,7 +24,7 @@ final class Redirects {
         if (!FOLLOWING.matcher(response.getClass().getName()).matches()) {
             return reply;
         }
-        Object own = ownResponse(response);
+        Object own = Fields.read(response, "response");
         boolean redirected;
         if (own instanceof HttpResponse<?> jdk) {
             redirected = jdk.previousResponse().isPresent();
@@ -37,10 +34,5 @@ final class Redirects {
             redirected = true;
         }
         return redirected && !call.isRead() ? reply.afterRedirect() : reply;
-    }
-
-    private static @Nullable Object ownResponse(Object response) {
-        Field field = ReflectionUtils.findField(response.getClass(), "response");
-        return field != null && field.trySetAccessible() ? ReflectionUtils.getField(field, response) : null;
     }
 }

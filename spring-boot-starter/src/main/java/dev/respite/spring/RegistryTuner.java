@@ -12,8 +12,11 @@ import io.github.resilience4j.retry.RetryConfig;
 import io.github.resilience4j.retry.RetryRegistry;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -25,6 +28,14 @@ import org.springframework.core.env.Environment;
  * wait-duration} would silently replace the platform's time.
  */
 final class RegistryTuner implements BeanPostProcessor {
+    private static final Logger LOG = LoggerFactory.getLogger(RegistryTuner.class);
+
+    /** The registries that the starter makes where Resilience4j's own Boot module is absent, and their keys. */
+    private static final Map<String, String> OURS = Map.of(
+            "respiteRetryRegistry", "retry",
+            "respiteCircuitBreakerRegistry", "circuitbreaker",
+            "respiteRateLimiterRegistry", "ratelimiter");
+
     private final ObjectProvider<Apps> apps;
     private final Resilience4jYaml yaml;
 
@@ -44,7 +55,23 @@ final class RegistryTuner implements BeanPostProcessor {
                     .names()
                     .forEach(app -> yaml.limiter(app).ifPresent(config -> registry.rateLimiter(app, config)));
         }
+        String kind = OURS.get(name);
+        if (kind != null) {
+            warnOfStrangers(kind);
+        }
         return bean;
+    }
+
+    /** It is no error, since the application may read such keys itself. */
+    private void warnOfStrangers(String kind) {
+        Set<String> names = apps.getObject().names();
+        for (String stranger : yaml.strangers(kind, names)) {
+            LOG.warn(
+                    "resilience4j.{}.instances.{} has no effect: it names none of the apps {}, and Resilience4j's own Boot module is absent",
+                    kind,
+                    stranger,
+                    names);
+        }
     }
 
     // An instance is removed and added, not replaced, since most registry consumers subscribe in onEntryAdded alone.

@@ -12,6 +12,7 @@ import io.github.resilience4j.common.retry.configuration.RetryConfigCustomizer;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import io.github.resilience4j.retry.RetryConfig;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +20,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 
@@ -68,6 +70,17 @@ final class Resilience4jYaml {
         return own != null || customizers.getCustomizer(app).isPresent()
                 ? Optional.of(section.create(app, () -> all.createRateLimiterConfig(own, customizers, app)))
                 : Optional.empty();
+    }
+
+    /** The names under {@code instances} that are no app's. */
+    List<String> strangers(String kind, Set<String> apps) {
+        return Binder.get(environment)
+                .bind("resilience4j." + kind + ".instances", Bindable.mapOf(String.class, Object.class))
+                .orElse(Map.of())
+                .keySet()
+                .stream()
+                .filter(name -> Spelling.find(apps, name).isEmpty())
+                .toList();
     }
 
     private <C extends CustomizerWithName> CompositeCustomizer<C> customizers(Class<C> type) {

@@ -15,13 +15,13 @@ import org.springframework.core.env.Environment;
  *
  * @param apps the registered apps by name; each becomes a {@link Guard} bean of that name
  * @param platforms platforms of your own, and changes to built-in ones, by name
- * @param store where blocks and budgets are kept, unless there is a {@link Store} bean
+ * @param store where blocks and budgets are kept, unless there is a {@link Store} bean; in memory by default
  * @param redis settings for the Redis store, beyond those under {@code spring.data.redis}
  */
 public record RespiteProperties(
         @DefaultValue Map<String, App> apps,
         @DefaultValue Map<String, PlatformProperties> platforms,
-        @DefaultValue("memory") StoreType store,
+        @Nullable StoreType store,
         @DefaultValue Redis redis) {
 
     public RespiteProperties {
@@ -30,7 +30,11 @@ public record RespiteProperties(
     }
 
     static RespiteProperties from(Environment environment) {
-        return new StrictBinder(environment).bind("respite", RespiteProperties.class);
+        RespiteProperties properties = new StrictBinder(environment).bind("respite", RespiteProperties.class);
+        if (!properties.redis.equals(new Redis(null, null))) {
+            new Key("respite.store").require(properties.store, "redis, or memory to leave respite.redis unused");
+        }
+        return properties;
     }
 
     /**

@@ -77,7 +77,12 @@ public final class SpringReplyReader implements ReplyReader {
 
     /** Whether a reply that a guard hands to its caller needs the {@link #GUARDED} mark. */
     static boolean needsMark(Guard guard, Call call, Reply reply, Clock clock) {
-        return !guard.platform().read(call, reply, clock.instant()).limits().isEmpty();
+        try {
+            return !guard.platform().read(call, reply, clock.instant()).limits().isEmpty();
+        } catch (RuntimeException loggedByTheGuard) {
+            // The call has been made, and a fault in reading its reply must neither fail nor repeat it.
+            return true;
+        }
     }
 
     private static @Nullable HttpHeaders headersOf(Object outcome) {

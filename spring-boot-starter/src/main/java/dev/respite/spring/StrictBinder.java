@@ -3,15 +3,21 @@ package dev.respite.spring;
 import java.beans.PropertyDescriptor;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.beans.BeanUtils;
+import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
@@ -27,21 +33,43 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Binds properties as Boot does, but turns down a key that nothing reads, and says what would be valid. */
 final class StrictBinder {
-    private final Iterable<ConfigurationPropertySource> sources;
+    private final List<ConfigurationPropertySource> sources = new ArrayList<>();
     private final Binder binder;
 
     StrictBinder(Environment environment) {
         ApplicationConversionService conversions = new ApplicationConversionService();
         conversions.addConverter(String.class, Duration.class, Spelling::duration);
         conversions.addConverter(Integer.class, Duration.class, number -> Spelling.duration(number.toString()));
-        sources = ConfigurationPropertySources.get(environment);
+        for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+            sources.add(source);
+            if (source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource variables) {
+                sources.add(new Variables(variables));
+            }
+        }
         binder = new Binder(sources, new PropertySourcesPlaceholdersResolver(environment), conversions);
     }
 
     <T> T bind(String prefix, Class<T> type) {
         rejectUnknownKeys(prefix, type);
+        Set<String> sought = new HashSet<>();
+        T bound = bind(prefix, type, new BindHandler() {
+            @Override
+            public <V> Bindable<V> onStart(ConfigurationPropertyName name, Bindable<V> target, BindContext context) {
+                sought.add(Variables.letters(name));
+                return target;
+            }
+        });
+        for (ConfigurationPropertySource source : sources) {
+            if (source instanceof Variables variables) {
+                variables.rejectAllBut(sought);
+            }
+        }
+        return bound;
+    }
+
+    private <T> T bind(String prefix, Class<T> type, BindHandler handler) {
         try {
-            return binder.bindOrCreate(prefix, type);
+            return binder.bindOrCreate(prefix, Bindable.of(type), handler);
         } catch (BindException e) {
             Class<?> target = e.getTarget().getType().toClass();
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
@@ -58,7 +86,7 @@ final class StrictBinder {
         }
     }
 
-    /** Variables such as RESPITE_HOME, or those that Kubernetes makes for a service named respite, are not ours. */
+    /** Leaves out environment variables, whose names do not show where one key ends and the next begins. */
     void rejectUnknownKeys(String prefix, Class<?> type) {
         ConfigurationPropertyName root = ConfigurationPropertyName.adapt(prefix, '.');
         for (ConfigurationPropertySource source : sources) {

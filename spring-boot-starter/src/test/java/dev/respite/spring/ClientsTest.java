@@ -2,6 +2,7 @@ package dev.respite.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -39,13 +40,17 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.slf4j.LoggerFactory;
+import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.InputStreamResource;
+import org.springframework.core.io.buffer.DefaultDataBufferFactory;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.client.BufferingClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
+import org.springframework.http.client.MultipartBodyBuilder;
 import org.springframework.http.client.ReactorClientHttpRequestFactory;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.http.client.reactive.JdkClientHttpConnector;
@@ -57,12 +62,16 @@ import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.client.RestTemplate;
 import org.springframework.web.client.support.RestClientAdapter;
 import org.springframework.web.reactive.function.client.ClientRequest;
+import org.springframework.web.reactive.function.client.ExchangeFilterFunctions;
 import org.springframework.web.reactive.function.client.WebClient;
 import org.springframework.web.reactive.function.client.WebClientResponseException;
 import org.springframework.web.service.annotation.PostExchange;
 import org.springframework.web.service.invoker.HttpServiceProxyFactory;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.server.HttpServer;
 
 /** Real clients against a loopback server that counts what it received. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -370,6 +379,145 @@ class ClientsTest {
             assertThat(request.body()).isEqualTo("video");
             assertThat(request.header("Transfer-Encoding")).contains("chunked");
         });
+    }
+
+    @Test
+    void aValueThatWritingUsesUpIsNotSentTwice() {
+        MultipartBodyBuilder streamed = new MultipartBodyBuilder();
+        streamed.asyncPart("media", Flux.just("video"), String.class);
+        for (Object value : List.of(
+                new InputStreamResource(new ByteArrayInputStream("video".getBytes(UTF_8))),
+                DefaultDataBufferFactory.sharedInstance.wrap("video".getBytes(UTF_8)),
+                streamed.build())) {
+            reset();
+            answer(THROTTLED);
+            assertThatThrownBy(() -> upload(value)).isInstanceOf(BlockedException.class);
+            assertThat(received).hasSize(1);
+        }
+        MultipartBodyBuilder held = new MultipartBodyBuilder();
+        held.part("media", new ByteArrayResource("video".getBytes(UTF_8)));
+        answer(THROTTLED);
+        upload(held.build());
+        assertThat(received).hasSize(3).allMatch(request -> request.body().contains("video"));
+    }
+
+    private void upload(Object value) {
+        webClient()
+                .post()
+                .uri(server.uri("/api/media"))
+                .bodyValue(value)
+                .retrieve()
+                .toBodilessEntity()
+                .block();
+    }
+
+    @Test
+    void apacheFollowsAReadsRedirectButLeavesTheLimitBehindItToTheGuard() {
+        answer(Response.of(429, "").withHeader("Retry-After", "31"));
+        assertThatThrownBy(() -> send(Client.REST_CLIENT, HttpMethod.GET, "/api/moved", null))
+                .isInstanceOf(BlockedException.class);
+        assertThat(received).extracting(request -> request.uri().getPath()).containsExactly("/api/moved", "/api/new");
+    }
+
+    @Test
+    void apacheStillRepeatsAReadWhoseConnectionWasDropped() {
+        answer(Answer.drop());
+        assertThat(send(Client.REST_CLIENT, HttpMethod.GET, "/api/posts", null).getBody())
+                .isEqualTo("done");
+    }
+
+    @Test
+    void aWrittenBodyForAnotherHostIsSentAsOftenAsWithoutTheStarter() throws IOException {
+        ClientHttpRequestFactory bare = new HttpComponentsClientHttpRequestFactory();
+        for (var factory : List.of(bare, boot.get(GuardedRequestFactories.class).wrap(bare))) {
+            reset();
+            answer(Response.of(503, "").withHeader("Retry-After", "1"));
+            var request = factory.createRequest(server.uri("/other"), HttpMethod.POST);
+            request.getBody().write("hello".getBytes(UTF_8));
+            request.execute().close();
+            assertThat(received).extracting(Request::body).containsExactly("hello");
+        }
+    }
+
+    @Test
+    void aMutatedClientKeepsItsGuardNextToTheWire() {
+        WebClient web = boot.get(WebClient.Builder.class)
+                .build()
+                .mutate()
+                .filter(ExchangeFilterFunctions.basicAuthentication("alice", "secret"))
+                .build();
+        RestClient rest = builder(Client.REST_CLIENT)
+                .build()
+                .mutate()
+                .requestFactory(new JdkClientHttpRequestFactory(jdk()))
+                .build();
+        Response refusal = Response.of(429, "").withHeader("Retry-After", "900");
+        answer(refusal, refusal);
+        URI uri = server.uri("/api/posts");
+
+        assertThatThrownBy(
+                        () -> web.post().uri(uri).retrieve().toBodilessEntity().block())
+                .isInstanceOf(BlockedException.class);
+        assertThat(boot.guard("api").check(Call.of("POST", uri)))
+                .as("only alice is blocked")
+                .isEmpty();
+        assertThatThrownBy(() -> rest.post().uri(uri).retrieve().toBodilessEntity())
+                .isInstanceOf(BlockedException.class);
+    }
+
+    @Test
+    void aStreamingSuccessIsHandedOverAsSoonAsItsOpeningIsKnown() {
+        Sinks.Many<String> chunks = Sinks.many().unicast().onBackpressureBuffer();
+        DisposableServer meta = HttpServer.create()
+                .host("127.0.0.1")
+                .handle((request, response) -> response.sendString(chunks.asFlux()))
+                .bindNow();
+        try {
+            chunks.tryEmitNext("{\"data\":[\n");
+            List<String> lines = webClient()
+                    .get()
+                    .uri("http://127.0.0.1:" + meta.port() + "/meta/live_comments")
+                    .retrieve()
+                    .bodyToFlux(String.class)
+                    .doOnNext(line -> {
+                        chunks.tryEmitNext("]}");
+                        chunks.tryEmitComplete();
+                    })
+                    .collectList()
+                    .block(Duration.ofSeconds(20));
+            assertThat(lines).containsExactly("{\"data\":[", "]}");
+        } finally {
+            meta.disposeNow();
+        }
+    }
+
+    @Test
+    void afterAWaitAWebClientGoesOnInReactorsScheduler() {
+        List<String> threads = new CopyOnWriteArrayList<>();
+        var netty = new ReactorClientHttpConnector();
+        answer(THROTTLED);
+        boot.get(WebClient.Builder.class)
+                .clientConnector((method, uri, write) -> {
+                    threads.add(Thread.currentThread().getName());
+                    return netty.connect(method, uri, write);
+                })
+                .build()
+                .get()
+                .uri(server.uri("/api/posts"))
+                .retrieve()
+                .toBodilessEntity()
+                .block();
+        assertThat(threads).hasSize(2).last().asString().startsWith("parallel-");
+    }
+
+    @Test
+    void aFaultInReadingTheReplyDoesNotFailTheCall() {
+        Reply unreadable = Reply.ofStream(200, Map.of(), () -> {
+            throw new IllegalStateException("The connection was reset");
+        });
+        Call call = Call.of("POST", server.uri("/meta/me/feed"));
+        assertThatCode(() -> SpringReplyReader.needsMark(boot.guard("meta"), call, unreadable, boot.clock))
+                .doesNotThrowAnyException();
     }
 
     interface Posts {

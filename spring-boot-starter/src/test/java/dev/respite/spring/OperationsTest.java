@@ -2,9 +2,12 @@ package dev.respite.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.Guard;
+import dev.respite.GuardBuilder;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.limit.Block;
+import dev.respite.platform.Platforms;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.URI;
@@ -20,6 +23,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
 
 class OperationsTest {
     private static final Call TWEET = Call.of("POST", "https://api.x.com/2/tweets");
@@ -103,6 +108,34 @@ class OperationsTest {
                         .gauge()
                         .value())
                 .isEqualTo(99);
+    }
+
+    static class OwnGuards {
+        @Bean
+        Guard counted(@Qualifier("respiteMeters") GuardCustomizer meters) {
+            GuardBuilder builder = Guard.builder(Platforms.X).name("counted");
+            meters.customize("counted", builder);
+            return builder.build();
+        }
+
+        @Bean
+        Guard uncounted() {
+            return Guard.builder(Platforms.X).name("uncounted").build();
+        }
+    }
+
+    @Test
+    void anOwnGuardHasCountersThatCountOrNone() {
+        MeterRegistry meters = boot.with(OwnGuards.class).start(APPS).get(MeterRegistry.class);
+        boot.guard("counted").attempt(TWEET, () -> REFUSAL);
+
+        assertThat(meters.get("respite.calls.refused")
+                        .tags("app", "counted", "rule", "x.unexplained-429")
+                        .counter()
+                        .count())
+                .isEqualTo(1);
+        assertThat(meters.find("respite.calls.refused").tag("app", "uncounted").counters())
+                .isEmpty();
     }
 
     @Test

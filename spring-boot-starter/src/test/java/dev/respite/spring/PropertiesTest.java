@@ -26,7 +26,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
+import org.springframework.boot.http.client.JdkClientHttpRequestFactoryBuilder;
 
 class PropertiesTest {
     private static final Call TWEET =
@@ -116,10 +119,54 @@ class PropertiesTest {
             apps: { a: { platform: youtube, budgets: { units: 1.5 } } } | respite.apps.a.budgets.units   | whole number
             apps: { a: { platform: youtube, budgets: { units: 0 } } }   | respite.apps.a.budgets.units   | above zero
             apps: { clock: { platform: x } }                            | respite.apps.clock             | Another bean
+            redis: { prefix: shop }                                     | respite.store                  | redis, or memory
             store: disk                                                 | respite.store                  | memory, redis
             """)
     void namesTheBadPropertyAndWhatIsValid(String yaml, String property, String hint) {
         assertThat(boot.failure("respite: { " + yaml + " }")).contains("'" + property + "'", hint);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"XPROD_MAXWAIT", "X_PROD_MAX_WAIT", "XPROD_MAX_WAIT", "X_PROD_MAXWAIT"})
+    void aVariableMayHaveItsUnderscoresAnywhere(String name) {
+        boot.variables(Map.of("RESPITE_APPS_" + name, "2m"))
+                .start("respite.apps.x-prod: { platform: x, max-wait: 1s }");
+        assertThat(boot.guards()).containsOnlyKeys("x-prod");
+        assertThat(boot.get(RespiteProperties.class).apps().get("x-prod").maxWait())
+                .hasMinutes(2);
+    }
+
+    @Test
+    void variablesAloneMakeAnApp() {
+        boot.variables(Map.of(
+                        "RESPITE_APPS_XPROD_PLATFORM", "x",
+                        "RESPITE_APPS_XPROD_HOSTS_0", "127.0.0.1",
+                        "RESPITE_APPS_XPROD_BUDGETS_APP_DAY", "7"))
+                .start("other: 1");
+        assertThat(boot.guard("xprod").platform().budget("app-day").limit()).isEqualTo(7);
+        assertThat(boot.get(RespiteProperties.class).apps().get("xprod").hosts())
+                .containsExactly("127.0.0.1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"RESPITE_APPS_VIDEOS_MAXWIAT", "RESPITE_APPS_X_PROD_PLATFORM"})
+    void aVariableThatNothingReadsStopsTheStart(String name) {
+        assertThat(boot.variables(Map.of(name, "x")).failure("respite.apps.videos.platform: youtube"))
+                .contains("'" + name + "'");
+    }
+
+    @Test
+    void aGuardUnderASecondBeanNameIsStillOneApp() {
+        Guard own = Guard.builder(Platforms.X).build();
+        boot.bean("own", Guard.class, own).bean("same", Guard.class, own).start("other: 1");
+        assertThat(boot.get(Guards.class).of(TWEET.uri(), Map.of())).isSameAs(own);
+    }
+
+    @Test
+    void aRequestFactoryBuilderBeanKeepsItsType() {
+        var own = ClientHttpRequestFactoryBuilder.jdk();
+        boot.bean("factories", JdkClientHttpRequestFactoryBuilder.class, own).start("other: 1");
+        assertThat(boot.get("factories")).isSameAs(own);
     }
 
     @Test

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.respite.testkit.RedisServer;
 import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.limit.Store;
 import dev.respite.redis.NeedsRedis;
+import dev.respite.testkit.RedisServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -3,6 +3,10 @@ package dev.respite.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.respite.BlockedException;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
@@ -10,14 +14,24 @@ import dev.respite.limit.Block;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.common.retry.configuration.RetryConfigCustomizer;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 
 /** Each test runs with and without Resilience4j's own Boot module. */
 class Resilience4jYamlTest {
@@ -98,6 +112,49 @@ class Resilience4jYamlTest {
         CircuitBreaker breaker = boot.get(CircuitBreakerRegistry.class).circuitBreaker("api");
         assertThat(breaker.getCircuitBreakerConfig().getSlidingWindowSize()).isEqualTo(7);
         assertThat(boot.guard("api").check(CALL).map(Block::rule)).contains("forced-open");
+    }
+
+    @Test
+    void withoutTheModuleAnInstanceOfNoAppIsReported() {
+        ListAppender<ILoggingEvent> log = new ListAppender<>();
+        // Boot resets the log as it starts, so the appender comes once the context exists.
+        boot.module(false)
+                .bean("log", BeanFactoryPostProcessor.class, beans -> {
+                    Logger logger = (Logger) LoggerFactory.getLogger(RegistryTuner.class);
+                    log.start();
+                    logger.addAppender(log);
+                    logger.setLevel(Level.WARN);
+                })
+                .start(APP + "resilience4j.retry.instances: { API.max-attempts: 2, apl.max-attempts: 4 }");
+        assertThat(log.list)
+                .singleElement()
+                .extracting(ILoggingEvent::getFormattedMessage)
+                .asString()
+                .contains("resilience4j.retry.instances.apl", "[api]");
+    }
+
+    @Test
+    void theDocumentedClassKeysWorkInResilience4jsOwnModule() throws Exception {
+        String page = Files.readString(Path.of("../docs/resilience4j.md"));
+        Retry retry = boot.start(page.split("```yaml", 2)[1].split("```", 2)[0])
+                .get(RetryRegistry.class)
+                .retry("social");
+        List<String> closed = new ArrayList<>();
+        Iterator<Reply> replies = List.of(
+                        Reply.of(429, Map.of("Retry-After", List.of("0.01")), "")
+                                .closing(() -> closed.add("refused")),
+                        Reply.of(201, Map.of(), "").closing(() -> closed.add("sent")))
+                .iterator();
+        List<Duration> waits = new ArrayList<>();
+        retry.getEventPublisher().onRetry(event -> waits.add(event.getWaitInterval()));
+
+        assertThat(retry.executeSupplier(replies::next).status()).isEqualTo(201);
+        assertThat(closed).containsExactly("refused");
+        assertThatThrownBy(() -> retry.executeCallable(() -> {
+                    throw new IOException("timed out");
+                }))
+                .hasMessage("timed out");
+        assertThat(waits).containsExactly(Duration.ofMillis(10));
     }
 
     @ParameterizedTest
