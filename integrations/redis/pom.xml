@@ -43,7 +43,7 @@
 
   <build>
     <plugins>
-      <!-- The starter's tests and the benchmarks start their Redis with the same helper. -->
+      <!-- The starter's Redis tests are skipped by the same annotation. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -53,7 +53,6 @@
             </goals>
             <configuration>
               <includes>
-                <include>dev/respite/redis/RedisServer.class</include>
                 <include>dev/respite/redis/NeedsRedis*.class</include>
               </includes>
             </configuration>

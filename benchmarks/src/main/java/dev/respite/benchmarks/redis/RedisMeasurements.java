@@ -37,8 +37,10 @@ public final class RedisMeasurements {
     private static final int THREADS = 4;
     private static final int BLOCKS = 100_000;
     private static final int LOADS = 5;
-    private static final Duration WARM_UP = Duration.ofSeconds(3);
     private static final Duration RUN = Duration.ofSeconds(4);
+
+    /** In calls, since the compiler goes by calls and a busy machine makes few in a fixed time. */
+    private static final long WARM_UP = 100_000;
 
     private static final Call CALL =
             Call.of("GET", "https://api.example.com/items").account("42");
@@ -118,7 +120,10 @@ public final class RedisMeasurements {
         List<Guard> guards = Stream.generate(() -> instance().budget(budget).build())
                 .limit(instances)
                 .toList();
-        calls(guards, WARM_UP);
+        long made = 0;
+        while (made < WARM_UP) {
+            made += calls(guards, Duration.ofSeconds(1));
+        }
         long began = System.nanoTime();
         long calls = calls(guards, RUN);
         return format("%,.0f", calls * 1000 / millisSince(began));

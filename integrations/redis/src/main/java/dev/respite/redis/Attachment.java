@@ -11,12 +11,15 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One app's use of one session. It notices the two faults that close no connection. Redis has lost its data if the
  * epoch, a random number stored with the app's holds, has changed. A message is lost if a change's number is skipped.
  */
 final class Attachment {
+    private static final Logger LOG = LoggerFactory.getLogger(RedisStore.class);
     private static final int PRUNED_AT_ONCE = 1_000;
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
@@ -95,6 +98,9 @@ final class Attachment {
             List<?> arguments = List.of(fresh, clock.millis(), keys.channel(), instance, Hold.LEASE, PRUNED_AT_ONCE);
             List<Long> state = session.<Long>run(Script.BEAT, session.patience, names, arguments)
                     .join();
+            if (state.get(3) > 0) {
+                LOG.warn("Started {} of {} afresh, since they could not be read", state.get(3), names);
+            }
             if (state.get(2) < PRUNED_AT_ONCE) {
                 return state;
             }

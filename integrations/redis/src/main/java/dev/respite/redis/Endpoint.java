@@ -75,6 +75,10 @@ record Endpoint(
         if (text.contains("#") && !scheme.endsWith("sentinel")) {
             throw badUrl("it has a '#'");
         }
+        if (text.matches("[^?]*\\?.*@.*")) {
+            // What stands before the '?' would be taken for a host, and logged as one.
+            throw badUrl("it has a '?' before an '@'");
+        }
         if (uri.getHost() != null) {
             Matcher unsplit = HOST_AND_PORT.matcher(uri.getHost());
             if (unsplit.matches() && Integer.parseInt(unsplit.group(2)) <= 65_535) {

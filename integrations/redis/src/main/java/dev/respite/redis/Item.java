@@ -30,11 +30,11 @@ record Item(Charge charge, String json) {
                 member("taken", receipt.taken())
                         + member("sentAt", receipt.sentAt())
                         + member("outcome", "\"" + receipt.outcome() + '"')
-                        + reading(receipt, now));
+                        + reading(receipt, now, Long.MAX_VALUE));
     }
 
-    /** The member for a receipt's reading, or nothing if it has none. */
-    static String reading(Receipt receipt, long now) {
+    /** The member for a receipt's reading, with no more left than {@code most}; or nothing if it has none. */
+    static String reading(Receipt receipt, long now, long most) {
         Reading reading = receipt.reading();
         if (reading == null) {
             return "";
@@ -44,7 +44,7 @@ record Item(Charge charge, String json) {
                 "{\"resetAt\":" + reading.resetAt()
                         + member("earliest", receipt.earliestReset(reading, now))
                         + member("limit", exact(reading.limit()))
-                        + member("remaining", exact(reading.remaining()))
+                        + member("remaining", exact(Math.min(reading.remaining(), most)))
                         + member("period", reading.period())
                         + member("sentAt", receipt.sentAt())
                         + member("cost", receipt.charge().cost())

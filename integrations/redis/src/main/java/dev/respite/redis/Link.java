@@ -31,6 +31,7 @@ final class Link {
     private static final Logger LOG = LoggerFactory.getLogger(RedisStore.class);
     private static final long BEAT_MILLIS = 1_000;
     private static final long RECONNECT_MILLIS = 250;
+    private static final int TRIES_AT_STARTUP = 4;
 
     /** Replies by which Redis turns down the settings, so that no later attempt would fare better. */
     private static final Pattern REFUSAL = Pattern.compile("WRONGPASS|NOAUTH|ERR (AUTH|DB index|invalid password)");
@@ -47,8 +48,8 @@ final class Link {
     private final ExecutorService replies =
             new ForkJoinPool(4, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
 
-    private final ExecutorService messages =
-            Executors.newSingleThreadExecutor(task -> daemon(task, "respite-redis-messages"));
+    private final ExecutorService listeners =
+            Executors.newSingleThreadExecutor(task -> daemon(task, "respite-redis-listeners"));
 
     private volatile @Nullable Session session;
     private volatile boolean closed;
@@ -70,9 +71,7 @@ final class Link {
         if (fault == null) {
             return;
         }
-        // Lettuce throws this for a client that has no URI or has been shut down.
-        if (fault instanceof IllegalStateException
-                || REFUSAL.matcher(reason(fault)).lookingAt()) {
+        if (blamesSettings(fault)) {
             close();
             throw new IllegalArgumentException("Cannot use Redis with these settings: " + reason(fault));
         }
@@ -81,12 +80,18 @@ final class Link {
         }
     }
 
+    private static boolean blamesSettings(Throwable fault) {
+        // Lettuce throws this for a client that has no URI or has been shut down.
+        return fault instanceof IllegalStateException
+                || REFUSAL.matcher(reason(fault)).lookingAt();
+    }
+
     Ledger open(String app, Clock clock) {
         if (closed) {
             throw new IllegalStateException("This RedisStore is closed");
         }
         RedisLedger ledger = ledgers.computeIfAbsent(
-                app, unused -> new RedisLedger(new Keys(prefix, app), clock, untilClosed(messages), alarm::release));
+                app, unused -> new RedisLedger(new Keys(prefix, app), clock, untilClosed(listeners), alarm::release));
         Session current = session;
         if (current != null) {
             maintain(ledger, current);
@@ -120,7 +125,7 @@ final class Link {
 
     private @Nullable Session connect() {
         try {
-            Session fresh = new Session(endpoint, timeout, untilClosed(replies));
+            Session fresh = newSession();
             var unused = fresh.ended().thenAccept(this::lost);
             session = fresh;
             if (closed) {
@@ -133,6 +138,19 @@ final class Link {
                 lost(e);
             }
             return null;
+        }
+    }
+
+    /** Lettuce now and then reports a refused password as just a closed connection, so at startup it asks again. */
+    private Session newSession() {
+        for (int tries = 1; ; tries++) {
+            try {
+                return new Session(endpoint, timeout, untilClosed(replies));
+            } catch (RuntimeException e) {
+                if (firstAttempt.isDone() || blamesSettings(e) || tries == TRIES_AT_STARTUP) {
+                    throw e;
+                }
+            }
         }
     }
 
@@ -172,7 +190,7 @@ final class Link {
         }
         closed = true;
         CompletableFuture.allOf(
-                        ledgers.values().stream().map(RedisLedger::written).toArray(CompletableFuture<?>[]::new))
+                        ledgers.values().stream().map(RedisLedger::close).toArray(CompletableFuture<?>[]::new))
                 .exceptionally(fault -> null)
                 .completeOnTimeout(null, timeout.toMillis(), MILLISECONDS)
                 .join();
@@ -184,7 +202,7 @@ final class Link {
         }
         endpoint.shutdown().run();
         replies.shutdown();
-        messages.shutdown();
+        listeners.shutdown();
     }
 
     /** A guard may outlive its store, and its futures must still complete. */

@@ -12,7 +12,6 @@ import dev.respite.platform.Budget;
 import dev.respite.platform.Scope;
 import java.security.SecureRandom;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -29,28 +28,28 @@ import org.jspecify.annotations.Nullable;
  * the counts when Redis is away. Usage percentages stay in it alone, since each reply states the shared figure.
  */
 final class RedisLedger implements Ledger {
-    private static final long SWEEP_NANOS = Duration.ofSeconds(10).toNanos();
+    private static final long SWEEP_MILLIS = 10_000;
 
     private final String instance = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
     private final Writes writes = new Writes();
     private final Keys keys;
     private final Clock clock;
-    private final Executor messages;
     private final Runnable beatNow;
     private final MemoryLedger local;
     private final SharedHolds holds;
     private final SharedCounts counts;
     private @Nullable Attachment attachment;
-    private long sweptAt = System.nanoTime();
+    private volatile long sweptAt;
+    private volatile boolean closed;
 
-    RedisLedger(Keys keys, Clock clock, Executor messages, Runnable beatNow) {
+    RedisLedger(Keys keys, Clock clock, Executor listeners, Runnable beatNow) {
         this.keys = keys;
         this.clock = clock;
-        this.messages = messages;
         this.beatNow = beatNow;
         local = new MemoryLedger(clock);
-        holds = new SharedHolds(keys, clock, local, writes);
+        holds = new SharedHolds(keys, clock, local, writes, listeners);
         counts = new SharedCounts(keys, instance, local, writes);
+        SharedHolds.rehearse(keys, clock);
     }
 
     /** Catches up with Redis on a new session, and beats on a known one. It blocks, and throws on any fault. */
@@ -64,24 +63,26 @@ final class RedisLedger implements Ledger {
             return;
         }
         Attachment fresh = new Attachment(session, keys, instance, clock);
-        fresh.subscribe((field, text) -> messages.execute(() -> holds.learn(field, text)), beatNow);
+        fresh.subscribe(holds::learn, beatNow);
         counts.attach(fresh, clock.millis());
         counts.restoreAll(fresh, clock);
         holds.load(fresh);
         attachment = fresh;
     }
 
-    /** Now and then, drops what is kept for Redis and has expired. Only the link's thread calls it. */
+    /** Now and then, drops what is kept for Redis and has expired. */
     void sweep() {
-        if (System.nanoTime() - sweptAt >= SWEEP_NANOS) {
-            sweptAt = System.nanoTime();
-            holds.sweep(clock.millis());
-            counts.sweep(clock.millis());
+        long now = clock.millis();
+        if (Math.abs(now - sweptAt) >= SWEEP_MILLIS) {
+            sweptAt = now;
+            holds.sweep(now);
+            counts.sweep(now);
         }
     }
 
-    /** Completes when Redis has answered the writes made so far. */
-    CompletableFuture<?> written() {
+    /** Leaves the sweeping to the callers. Completes when Redis has answered the writes made so far. */
+    CompletableFuture<?> close() {
+        closed = true;
         return writes.ended();
     }
 
@@ -215,10 +216,13 @@ final class RedisLedger implements Ledger {
     @Override
     public void tidy(long now) {
         local.tidy(now);
+        if (closed) {
+            sweep();
+        }
     }
 
     @Override
     public void watch(Watcher watcher) {
-        local.watch(watcher);
+        local.watch(Notices.deferrable(watcher));
     }
 }

@@ -181,7 +181,7 @@ final class SharedCounts {
         for (Scope counter : counters) {
             Tally tally = toRestore.remove(counter) ? tallies.get(counter) : null;
             if (tally != null && tally.expiresAt() > now) {
-                items.add(tally.restoration(now));
+                items.add(tally.restoration(local, now));
             }
         }
         return items.isEmpty()

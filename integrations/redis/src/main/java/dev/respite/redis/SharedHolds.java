@@ -4,6 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.respite.limit.Hold;
 import dev.respite.limit.MemoryLedger;
+import dev.respite.platform.Basis;
+import dev.respite.platform.Kind;
 import dev.respite.platform.Scope;
 import io.lettuce.core.MapScanCursor;
 import io.lettuce.core.ScanCursor;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,22 +41,39 @@ final class SharedHolds {
     private final Clock clock;
     private final MemoryLedger local;
     private final Writes writes;
+    private final Executor listeners;
     private volatile @Nullable Attachment attachment;
 
-    SharedHolds(Keys keys, Clock clock, MemoryLedger local, Writes writes) {
+    SharedHolds(Keys keys, Clock clock, MemoryLedger local, Writes writes, Executor listeners) {
         this.keys = keys;
         this.clock = clock;
         this.local = local;
         this.writes = writes;
+        this.listeners = listeners;
+    }
+
+    /**
+     * Writes and reads a made-up hold in a copy that nobody uses. Blocks are rare, so the JVM would otherwise link
+     * this code at both ends while the first real one is on its way, and delay it by 100 ms or more.
+     */
+    static void rehearse(Keys keys, Clock clock) {
+        long now = clock.millis();
+        Scope scope = Scope.account("rehearsal");
+        Hold hold = new Hold(scope, Kind.STOP, "rehearsal", Basis.GUESS, now + 1_000, 0, now + 2_000, 0);
+        SharedHolds copy = new SharedHolds(keys, clock, new MemoryLedger(clock), new Writes(), Runnable::run);
+        copy.change(scope, now, entry -> entry.merge(hold, now));
+        copy.learn(Keys.field(scope), copy.entry(scope).text());
     }
 
     /** Returns whether the edit changed anything. */
     boolean change(Scope scope, long now, UnaryOperator<Entry> edit) {
-        Swap swap = update(scope, now, edit);
+        Swap swap = update(scope, edit);
+        List<Runnable> notices = show(scope, now);
         Attachment to = attachment;
         if (swap != null && to != null && to.session.isOpen()) {
             writes.add(write(to, List.of(swap)));
         }
+        notices.forEach(Runnable::run);
         return swap != null;
     }
 
@@ -83,7 +103,7 @@ final class SharedHolds {
         });
     }
 
-    /** Takes in an entry as Redis stores it. */
+    /** Takes in an entry as Redis stores it. It never blocks, so the event loop may call it. */
     @Nullable
     Entry learn(String field, String text) {
         Entry stored;
@@ -100,7 +120,8 @@ final class SharedHolds {
     private void learn(Entry stored) {
         long now = clock.millis();
         if (stored.keepUntil() > now) {
-            update(stored.scope(), now, known -> stored.join(known, now));
+            update(stored.scope(), known -> stored.join(known, now));
+            show(stored.scope(), now).forEach(listeners::execute);
         }
     }
 
@@ -180,7 +201,7 @@ final class SharedHolds {
     }
 
     /** Edits this instance's copy, and returns the same change for Redis if there was one. */
-    private @Nullable Swap update(Scope scope, long now, UnaryOperator<Entry> edit) {
+    private @Nullable Swap update(Scope scope, UnaryOperator<Entry> edit) {
         while (true) {
             Entry known = entries.get(scope);
             Entry before = known == null ? Entry.blank(scope) : known;
@@ -190,19 +211,22 @@ final class SharedHolds {
                     || (known == null
                             ? entries.putIfAbsent(scope, after) == null
                             : entries.replace(scope, known, after))) {
-                // Even with no change: the thread that made it may not have shown it yet.
-                show(scope, now);
                 return same ? null : new Swap(before.text(), after);
             }
         }
     }
 
-    /** Watchers run inside, so it takes no lock, and looks again in case another thread overtook it. */
-    private void show(Scope scope, long now) {
-        Entry shown;
-        do {
-            shown = entry(scope);
-            local.change(scope, now, old -> entry(scope).standing(now));
-        } while (!shown.equals(entry(scope)));
+    /**
+     * Lets calls see an entry, and returns the notices for its watchers. It follows even an update that changed nothing,
+     * since the thread that came first may not have got here yet; and it looks again in case another overtook it.
+     */
+    private List<Runnable> show(Scope scope, long now) {
+        return Notices.of(() -> {
+            Entry shown;
+            do {
+                shown = entry(scope);
+                local.change(scope, now, old -> entry(scope).standing(now));
+            } while (!shown.equals(entry(scope)));
+        });
     }
 }

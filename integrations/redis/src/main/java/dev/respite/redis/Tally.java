@@ -13,6 +13,7 @@ import dev.respite.platform.Reading;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one instance remembers of a shared count: its own share, to give back to a Redis that has missed or lost it, and
@@ -47,7 +48,7 @@ abstract sealed class Tally {
     abstract void settled(Receipt receipt, long now, boolean shared);
 
     /** What Redis needs to restore this share. Sending one again never counts less than was spent. */
-    abstract Item restoration(long now);
+    abstract Item restoration(Ledger local, long now);
 
     /** When there is nothing left to restore. */
     abstract long expiresAt();
@@ -64,8 +65,7 @@ abstract sealed class Tally {
     /** Adds to the local count what the other instances had spent, as if they had spent it when it was last seen. */
     void adopt(Ledger local, long now) {
         if (!adopted && now < seenExpiresAt()) {
-            long others =
-                    seen.used() - local.read(List.of(charge), now).join().get(0).used();
+            long others = seen.used() - level(local, now).used();
             if (others > 0) {
                 int cost = (int) Math.min(others, Integer.MAX_VALUE);
                 Charge theirs = new Charge(
@@ -81,6 +81,10 @@ abstract sealed class Tally {
             }
         }
         adopted = true;
+    }
+
+    Ledger.Level level(Ledger local, long now) {
+        return local.read(List.of(charge), now).join().get(0);
     }
 
     long seenExpiresAt() {
@@ -112,7 +116,7 @@ abstract sealed class Tally {
         }
 
         @Override
-        Item restoration(long now) {
+        Item restoration(Ledger local, long now) {
             String log = costByExpiry.tailMap(now, false).entrySet().stream()
                     .map(own -> "[" + own.getKey() + ',' + own.getValue() + ']')
                     .collect(joining(",", "[", "]"));
@@ -149,7 +153,7 @@ abstract sealed class Tally {
 
         /** The unshared part is sent once. From then on it is in the total, which is only ever a floor. */
         @Override
-        Item restoration(long now) {
+        Item restoration(Ledger local, long now) {
             Item item = Item.of(
                     charge, member("seen", seen.used()) + member("id", seen.id()) + member("unshared", unshared));
             seen = new CountState(0, Math.max(0, seen.used() + unshared), 0, seen.resetAt(), seen.id(), false);
@@ -166,8 +170,12 @@ abstract sealed class Tally {
     private static final class Reported extends Tally {
         private long flying;
         private long lastTake;
-        private String reading = "";
         private long resetAt;
+
+        /** The reply that told of the latest window, and when it came. */
+        private @Nullable Receipt reply;
+
+        private long repliedAt;
 
         Reported(Charge charge) {
             super(charge);
@@ -183,14 +191,19 @@ abstract sealed class Tally {
         void settled(Receipt receipt, long now, boolean shared) {
             flying = Math.max(0, flying - (receipt.taken() ? receipt.charge().cost() : 0));
             Reading latest = receipt.reading();
-            if (latest != null && latest.resetAt() > now) {
-                reading = Item.reading(receipt, now);
+            if (latest != null && latest.resetAt() > now && latest.resetAt() >= resetAt) {
+                reply = receipt;
+                repliedAt = now;
                 resetAt = latest.resetAt();
             }
         }
 
+        /** One reply can overstate what is left, so the local count, which has heard them all, caps it. */
         @Override
-        Item restoration(long now) {
+        Item restoration(Ledger local, long now) {
+            Ledger.Level level = level(local, now);
+            long left = level.limit() > 0 ? Math.max(0, level.limit() - level.used() + flying) : Long.MAX_VALUE;
+            String reading = reply == null ? "" : Item.reading(reply, repliedAt, left);
             return Item.of(charge, member("flying", flying) + member("lastTake", lastTake) + reading);
         }
 

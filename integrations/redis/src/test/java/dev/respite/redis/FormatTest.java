@@ -20,6 +20,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pins version 1, which docs/redis.md describes. Instances of different releases share it during a deploy. */
 class FormatTest extends OnOwnRedis {
@@ -122,6 +124,32 @@ class FormatTest extends OnOwnRedis {
         assertThat(log.lines()).hasSize(2).allMatch(line -> line.startsWith("WARN Skipped") && !line.contains("\n"));
         ledger.merge(stop(APP, now + HOUR), now);
         eventually(() -> assertThat(redis.cli("HGET", HOLDS, "app:*")).contains("STOP"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SET %sholds text",
+                "SET %sexpiries text",
+                "SET %sinstances text",
+                "HSET %sholds epoch 1.5",
+                "HSET %sholds changes 1e3"
+            })
+    void sharingGoesOnAfterAnAppsOwnKeyIsOverwritten(String command) {
+        Ledger ledger = ledger();
+        Hold before = stop(APP, now + HOUR);
+        Hold after = stop(Scope.account("42"), now + HOUR);
+        ledger.merge(before, now);
+        eventually(() -> assertThat(hash(HOLDS)).containsKey("app:*"));
+        redis.cli(command.formatted(BASE).split(" "));
+
+        ledger.merge(after, now);
+
+        Ledger other = ledger();
+        eventually(() -> assertThat(other.holds()).containsExactlyInAnyOrder(before, after));
+        eventually(() -> assertThat(log.lines()).anyMatch(line -> line.startsWith("WARN")));
+        eventually(() -> assertThat(redis.cli("KEYS", "*").lines())
+                .allSatisfy(key -> assertThat(redis.cli("PTTL", key)).as(key).isNotEqualTo("-1")));
     }
 
     @Test

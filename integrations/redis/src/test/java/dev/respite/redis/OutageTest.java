@@ -14,6 +14,8 @@ import static dev.respite.redis.Fixtures.used;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.limit.Charge;
+import dev.respite.limit.Charge.Outcome;
+import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
 import dev.respite.limit.Ledger.Level;
@@ -140,6 +142,23 @@ class OutageTest extends OnOwnRedis {
         assertThat(fresh.read(List.of(sliding(0, 6), units), now).join())
                 .map(Level::used)
                 .containsExactly(5L, 60L);
+    }
+
+    @Test
+    void aReportedWindowIsRestoredWithTheLeastThatWasLeft() {
+        Ledger ledger = ledger();
+        ledger.settle(receipt(10, 3, now + HOUR, now), now);
+        // One reply that was overtaken, and one that reported nothing.
+        ledger.settle(receipt(10, 8, now + HOUR, now), now);
+        assertThat(take(ledger, now, reported(1))).isTrue();
+        ledger.settle(List.of(new Receipt(reported(1), true, now, Outcome.COUNTED, null)), now);
+        assertThat(take(ledger, now, reported(1))).isTrue();
+        assertThat(used(ledger, now, reported(0))).isEqualTo(9);
+
+        redis.restart();
+
+        assertOneOutageWasLogged();
+        assertThat(used(ledger(), now, reported(0))).isEqualTo(9);
     }
 
     @Test

@@ -28,9 +28,13 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -80,7 +84,7 @@ class RedisStoreTest extends OnOwnRedis {
     }
 
     @Test
-    void aListenerThatBlocksHoldsUpNoCall() {
+    void aListenerThatBlocksHoldsUpNoCallAndNoLaterBlock() {
         Ledger ledger = ledger();
         CompletableFuture<String> thread = new CompletableFuture<>();
         CompletableFuture<Boolean> letGo = new CompletableFuture<>();
@@ -92,10 +96,50 @@ class RedisStoreTest extends OnOwnRedis {
         try {
             assertThat(thread.join()).doesNotContain("lettuce");
             assertThat(take(ledger, now, sliding(1, 6))).isTrue();
+            ledger().merge(stop(APP, now + HOUR), now);
+            await(() -> ledger.hold(APP) != null);
             assertThat(log.lines()).isEmpty();
         } finally {
             letGo.complete(true);
         }
+    }
+
+    @Test
+    void aBlockLeavesForTheOthersBeforeItsOwnListenersRun() {
+        Ledger ledger = ledger();
+        Ledger other = ledger();
+        List<Thread> told = new CopyOnWriteArrayList<>();
+        ledger.watch((before, after, time) -> {
+            await(() -> other.hold(APP) != null);
+            told.add(Thread.currentThread());
+        });
+
+        ledger.merge(stop(APP, now + HOUR), now);
+
+        assertThat(told).containsExactly(Thread.currentThread());
+    }
+
+    @Test
+    void aGuardThatOutlivesItsStoreStillFreesWhatHasExpired() {
+        RedisStore store = store();
+        Guard guard = guard(Platforms.TIKTOK, store);
+        store.close();
+        WeakReference<String> account = leaveACountAndABlock(guard);
+
+        clock.advance(Duration.ofDays(3));
+
+        await(() -> {
+            guard.execute(USER, () -> OK);
+            System.gc();
+            return account.get() == null;
+        });
+    }
+
+    private static WeakReference<String> leaveACountAndABlock(Guard guard) {
+        String account = UUID.randomUUID().toString();
+        guard.execute(USER.account(account), () -> OK);
+        guard.hold(Scope.account(account), START.plusSeconds(600));
+        return new WeakReference<>(account);
     }
 
     @Test

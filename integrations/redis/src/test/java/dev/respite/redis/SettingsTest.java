@@ -1,11 +1,18 @@
 package dev.respite.redis;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.RedisURI;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +30,7 @@ class SettingsTest {
                 "redis://:hunter2#x@localhost",
                 "redis://:hunter2/x@localhost",
                 "redis://:hunter2?x@localhost",
+                "redis://hunter2?x@localhost",
                 "redis://:hunter2@localhost:port",
                 "redis://:hunter2@localhost:99999",
                 "redis://:hunter2@localhost/first",
@@ -47,6 +55,32 @@ class SettingsTest {
         RedisURI uri = Endpoint.parse(url);
 
         assertThat(List.of(uri.getHost(), uri.getPort(), uri.getDatabase())).isEqualTo(List.of(host, port, database));
+    }
+
+    @Test
+    void aRefusedPasswordIsAnErrorEvenIfTheFirstConnectionJustCloses() throws IOException {
+        try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+            new Thread(() -> hangUpOnceAndThenRefuse(server)).start();
+
+            assertThatThrownBy(() -> RedisStore.builder("redis://:hunter2@127.0.0.1:" + server.getLocalPort())
+                            .timeout(Fixtures.PATIENT)
+                            .build()
+                            .close())
+                    .hasMessageContaining("WRONGPASS");
+        }
+    }
+
+    private static void hangUpOnceAndThenRefuse(ServerSocket server) {
+        for (boolean first = true; !server.isClosed(); first = false) {
+            try (Socket client = server.accept()) {
+                if (client.getInputStream().read() >= 0 && !first) {
+                    client.getOutputStream().write("-WRONGPASS invalid password\r\n".getBytes(US_ASCII));
+                    client.getInputStream().transferTo(OutputStream.nullOutputStream());
+                }
+            } catch (IOException closed) {
+                // The client has gone, or the test is over.
+            }
+        }
     }
 
     @ParameterizedTest
