@@ -8,8 +8,14 @@ import dev.respite.http.Call;
 import dev.respite.limit.Allowance;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whom a call inside a guarded lambda is charged to, and at what price and priority. */
 class InnerCallsTest extends Scenario {
@@ -45,6 +51,22 @@ class InnerCallsTest extends Scenario {
 
         assertThat(guard.execute(read.background(), () -> countAdmitted(guard, read, 12)))
                 .isEqualTo(8);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 1", "true, 2"})
+    void onAPoolsWorkerOnlyACallFromAnotherTaskPaysForItself(boolean anotherTask, long charged) {
+        Callable<Boolean> inner = () -> goes(guard, ITEMS);
+        Callable<Boolean> outer = () -> guard.execute(
+                ITEMS, () -> anotherTask ? ForkJoinTask.adapt(inner).invoke() : inner.call());
+        ForkJoinPool pool = new ForkJoinPool(1);
+
+        // Waiting for the pool's own future could run the task on this thread.
+        var went = CompletableFuture.supplyAsync(ForkJoinTask.adapt(outer)::invoke, pool);
+        pool.shutdown();
+
+        assertThat(went).succeedsWithin(ofMinutes(1)).isEqualTo(true);
+        assertThat(used(ITEMS)).isEqualTo(charged);
     }
 
     @Test

@@ -57,6 +57,15 @@ class ReportedCounterTest extends Counting<ReportedCounter> {
     }
 
     @Test
+    void aWindowIsAssumedOnlyOnceWithoutAReplyToConfirmIt() {
+        learn(0);
+        counter.take(ONE, RESET);
+        long assumedReset = counter.level(ONE, RESET).resetAt();
+
+        assertThat(fill(ONE, assumedReset)).isEqualTo(1000);
+    }
+
+    @Test
     void aCallThatNeverReturnsKeepsItsPlaceUntilBothTheWindowAndItsLeaseAreOver() {
         learn(1);
         counter.take(ONE, NOW);
