@@ -2,7 +2,6 @@ package dev.respite.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -27,7 +26,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -512,12 +514,11 @@ class ClientsTest {
 
     @Test
     void aFaultInReadingTheReplyDoesNotFailTheCall() {
-        Reply unreadable = Reply.ofStream(200, Map.of(), () -> {
-            throw new IllegalStateException("The connection was reset");
-        });
+        Clock overflowing = Clock.fixed(Instant.MAX, ZoneOffset.UTC);
         Call call = Call.of("POST", server.uri("/meta/me/feed"));
-        assertThatCode(() -> SpringReplyReader.needsMark(boot.guard("meta"), call, unreadable, boot.clock))
-                .doesNotThrowAnyException();
+        assertThat(SpringReplyReader.needsMark(boot.guard("meta"), call, Reply.of(200, Map.of(), "{}"), overflowing))
+                .as("annotations are told to leave it alone")
+                .isTrue();
     }
 
     interface Posts {
