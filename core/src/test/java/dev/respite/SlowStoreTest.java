@@ -114,6 +114,17 @@ class SlowStoreTest extends Scenario {
     }
 
     @Test
+    void aReplyThatComesAfterItsCallerHasGoneIsClosed() {
+        CompletableFuture<Reply> request = new CompletableFuture<>();
+        AtomicInteger closed = new AtomicInteger();
+        direct.executeAsync(ITEMS, request::minimalCompletionStage).cancel(true);
+
+        request.complete(OK.closing(closed::incrementAndGet));
+
+        assertThat(closed).hasValue(1);
+    }
+
+    @Test
     void aProbeThatIsHeldBackMeanwhilePassesItsTurnOn() {
         lapseAStop();
         CompletableFuture<Reply> result = start(slowTo("take"));

@@ -212,6 +212,31 @@ class TablePartsTest extends Scenario {
                 .isEqualTo(new Reading(0, 0, 1, START.plusSeconds(9).toEpochMilli(), false, 0));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "200, '', false",
+        "200, {\"err, false",
+        "200, {\"error\":1, false",
+        "200, {\"data\":1, true",
+        "200, [, true",
+        "400, [, false"
+    })
+    void theStartOfASuccessIsEnoughOnceItShowsAnotherFirstField(int status, String start, boolean enough) {
+        Reply.Body body = () -> reply(status, start).open(Json.LIMIT);
+
+        assertThat(Platforms.META.hasSeenEnough(FEED, status, body)).isEqualTo(enough);
+    }
+
+    @Test
+    void aStopThatHoldsTheCallGovernsALongerWaitAndAnotherBucketsLimit() {
+        Platform platform = table(
+                Rule.of("elsewhere", STOP).finding(x -> List.of(new Rule.Found("other", x.now + 9_000))),
+                Rule.of("wait", WAIT).finding(x -> List.of(new Rule.Found("*", x.now + 5_000))),
+                Rule.of("stop", STOP).finding(x -> List.of(new Rule.Found("POST /items", x.now + 1_000))));
+
+        assertThat(platform.read(ITEMS, OK, START).governing().map(Limit::rule)).contains("stop");
+    }
+
     @Test
     void rulesAndBudgetsPrintAsTheirNames() {
         assertThat(List.of(rule(), window())).hasToString("[rule, window]");
