@@ -7,6 +7,7 @@ import dev.respite.limit.Block;
 import io.vavr.control.Either;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 final class Nest {
     private static final ThreadLocal<@Nullable Nest> CURRENT = new ThreadLocal<>();
 
+    private static final AtomicIntegerFieldUpdater<Nest> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Nest.class, "state");
+    private static final AtomicIntegerFieldUpdater<Nest> WRITES =
+            AtomicIntegerFieldUpdater.newUpdater(Nest.class, "writes");
+    private static final int TICKET_UNUSED = 0;
+    private static final int TICKET_TAKEN = 1;
+    private static final int CLOSED = 2;
     private static final String RUN = Nest.class.getName() + ".run";
     private static final String RUN_TASK = ForkJoinTask.class.getName() + ".doExec";
 
@@ -28,10 +36,11 @@ final class Nest {
     private final @Nullable Nest outer;
     private final Ticket ticket;
 
-    // Guarded by this, since a request inside may end on another thread.
-    private boolean ticketTaken;
-    private boolean closed;
-    private int writes;
+    // A request inside may end on another thread. The healthy path reads these, and so takes no lock.
+    private volatile int state;
+    private volatile int writes;
+
+    // Guarded by this.
     private boolean bodySpent;
     private @Nullable Denial denial;
     private @Nullable Object lastOutcome;
@@ -82,7 +91,7 @@ final class Nest {
     /** The nearest lambda of this guard that is still running. */
     static @Nullable Nest of(Engine engine, @Nullable Nest innermost) {
         Nest nest = innermost;
-        while (nest != null && (nest.engine != engine || nest.isClosed())) {
+        while (nest != null && (nest.engine != engine || nest.state == CLOSED)) {
             nest = nest.outer;
         }
         return nest;
@@ -116,20 +125,15 @@ final class Nest {
     }
 
     /** The lambda's ticket, for the first to ask. */
-    synchronized @Nullable Ticket takeTicket() {
-        boolean first = !ticketTaken;
-        ticketTaken = true;
-        return first ? ticket : null;
+    @Nullable
+    Ticket takeTicket() {
+        return STATE.compareAndSet(this, TICKET_UNUSED, TICKET_TAKEN) ? ticket : null;
     }
 
     /** Ends the run, and returns the ticket unless a request inside has taken it. */
-    synchronized @Nullable Ticket close() {
-        closed = true;
-        return takeTicket();
-    }
-
-    private synchronized boolean isClosed() {
-        return closed;
+    @Nullable
+    Ticket close() {
+        return STATE.getAndSet(this, CLOSED) == TICKET_UNUSED ? ticket : null;
     }
 
     /** Notes how the latest request inside ended. */
@@ -144,13 +148,11 @@ final class Nest {
      */
     void countWrites(int change) {
         for (Nest nest = this; nest != null; nest = nest.outer) {
-            synchronized (nest) {
-                nest.writes += change;
-            }
+            WRITES.addAndGet(nest, change);
         }
     }
 
-    synchronized boolean wrote() {
+    boolean wrote() {
         return writes > 0;
     }
 

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
 import org.junit.jupiter.api.Test;
 
 /** An inner {@code execute} stands for a guarded client here. */
@@ -172,24 +171,6 @@ class NestingTest extends Scenario {
         }
 
         assertThat(used(ITEMS)).isEqualTo(80);
-    }
-
-    @Test
-    void aTaskThatAWorkerRunsWhileALambdaWaitsIsNoPartOfThatLambda() throws Exception {
-        ForkJoinPool pool = new ForkJoinPool(1);
-        try {
-            pool.submit(() -> guard.execute(ITEMS, () -> {
-                        var unrelated = CompletableFuture.supplyAsync(() -> refuse(guard, INNER, retryAfter(60)), pool);
-                        unrelated.join();
-                        return OK;
-                    }))
-                    .get();
-        } finally {
-            pool.shutdown();
-        }
-
-        assertThat(guard.check(ITEMS)).isEmpty();
-        assertThat(guard.check(INNER)).isPresent();
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.respite.limit;
 
-import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Ledger.Level;
 import dev.respite.limit.Ledger.Mode;
@@ -106,18 +105,13 @@ final class Counters {
                 if (counter.expiresAt() <= now) {
                     table.swap(scope, counter, null);
                 }
-            } else if (startsCount(receipt)) {
+            } else if (receipt.reading() != null || receipt.charge().type() == Budget.Type.SLIDING) {
+                // A reading starts a count, and so does a call that was in flight for longer than its sliding window.
                 counter = blank(receipt.charge());
                 counter.settle(receipt, now);
                 add(scope, counter, now);
             }
         }
-    }
-
-    /** A reading does; and so does a call that was in flight for longer than its sliding window. */
-    private static boolean startsCount(Receipt receipt) {
-        return receipt.reading() != null
-                || (receipt.charge().type() == Budget.Type.SLIDING && receipt.outcome() != Outcome.NOT_SENT);
     }
 
     private void add(Scope scope, Counter counter, long now) {

@@ -57,7 +57,7 @@ final class Bluesky {
 
     /** With two slots, a day's policy is counted beside a shorter one. */
     private static Budget window(String name, int slots) {
-        return Budget.reported(name, slots, List.of("ratelimit-remaining", "ratelimit-reset"), x -> {
+        return Budget.reported(name, slots, List.of("ratelimit-remaining"), List.of("ratelimit-reset"), x -> {
             List<Quota> quotas = x.once(QUOTAS);
             if (quotas.isEmpty()
                     || !name.equals(bucket(quotas.get(0), x.route().address.lastSegment()))) {

@@ -39,6 +39,7 @@ public final class Budget implements Cloneable {
     private boolean alwaysCounted;
     private int slots = 1;
     private List<String> headers = List.of();
+    private List<String> resetHeaders = List.of();
     private List<Field> fields = List.of();
     private Function<Exchange, List<Reading>> reader = x -> List.of();
 
@@ -76,10 +77,8 @@ public final class Budget implements Cloneable {
             throw new IllegalArgumentException("Budget '" + name + "' must read what remains from a header");
         }
         List<Field> fields = Field.both(limit == null ? List.of(remaining) : List.of(remaining, limit), reset.fields);
-        List<String> headers = Field.both(List.of(remaining), reset.fields).stream()
-                .map(field -> field.header)
-                .toList();
-        Budget budget = reported(name, 1, headers, x -> {
+        String[] resets = reset.fields.stream().map(field -> field.header).toArray(String[]::new);
+        Budget budget = reported(name, 1, List.of(remaining.header), List.of(resets), x -> {
             double size = limit == null ? Double.NaN : limit.number(x);
             boolean relative = reset.origin(x) == Timing.Origin.REPLY;
             return reading(x, 0, size, remaining.number(x), reset.until(x), relative, Double.NaN);
@@ -88,11 +87,17 @@ public final class Budget implements Cloneable {
         return budget;
     }
 
-    /** A window with a reader of its own, which looks only at replies that have one of the headers. */
-    static Budget reported(String name, int slots, List<String> headers, Function<Exchange, List<Reading>> reader) {
+    /** A window with a reader of its own, which looks only at replies with one of the headers, or a 429 with a reset. */
+    static Budget reported(
+            String name,
+            int slots,
+            List<String> headers,
+            List<String> resetHeaders,
+            Function<Exchange, List<Reading>> reader) {
         Budget budget = new Budget(name, Type.REPORTED);
         budget.slots = slots;
-        budget.headers = headers.stream().filter(header -> !header.isEmpty()).toList();
+        budget.headers = headers;
+        budget.resetHeaders = resetHeaders;
         budget.reader = reader;
         return budget;
     }
@@ -257,12 +262,16 @@ public final class Budget implements Cloneable {
 
     /** As the reply states them. */
     List<Reading> stated(Exchange x) {
-        for (int i = 0; i < headers.size(); i++) {
-            if (x.header(headers.get(i)) != null) {
-                return x.once(reader);
+        return hasAny(x, headers) || (x.status() == 429 && hasAny(x, resetHeaders)) ? x.once(reader) : List.of();
+    }
+
+    private static boolean hasAny(Exchange x, List<String> names) {
+        for (int i = 0; i < names.size(); i++) {
+            if (x.header(names.get(i)) != null) {
+                return true;
             }
         }
-        return List.of();
+        return false;
     }
 
     /** As a guard should count them: {@code Retry-After} replaces a spent window's end, and a stated limit applies. */

@@ -23,11 +23,13 @@ public final class Field {
     /** The dotted path, or null for a header. */
     final @Nullable String path;
 
+    private final long presence;
     private final Function<Exchange, String> lowerCase = this::joinInLowerCase;
 
     private Field(String header, @Nullable String path) {
         this.header = header;
         this.path = path;
+        this.presence = path == null ? Clues.UNKNOWN : Clues.of(path);
     }
 
     public static Field header(String name) {
@@ -52,7 +54,7 @@ public final class Field {
     }
 
     public Signal isPresent() {
-        return new Signal(x -> text(x) != null, anyValue(), List.of(this));
+        return new Signal(x -> text(x) != null, presence, List.of(this));
     }
 
     /** The value is one of these words. */
@@ -60,7 +62,7 @@ public final class Field {
         String[] accepted = Arrays.stream(words).map(String::strip).toArray(String[]::new);
         return satisfies(clues(Arrays.stream(accepted)), text -> {
             for (String word : accepted) {
-                if (word.equalsIgnoreCase(text)) {
+                if (Names.equalIgnoringCase(word, text)) {
                     return true;
                 }
             }
@@ -88,7 +90,7 @@ public final class Field {
 
     public Signal contains(String words) {
         String lower = words.toLowerCase(Locale.ROOT);
-        return new Signal(x -> x.once(lowerCase).contains(lower), anyValue(), List.of(this));
+        return new Signal(x -> x.once(lowerCase).contains(lower), presence, List.of(this));
     }
 
     /** The value is a wait from now, in this unit. */
@@ -117,10 +119,6 @@ public final class Field {
         return text.startsWith("-") ? -Times.number(text.substring(1)) : Times.number(text);
     }
 
-    private long anyValue() {
-        return path == null ? Clues.UNKNOWN : Clues.of(path);
-    }
-
     private long clues(Stream<String> values) {
         String at = path;
         return at == null
@@ -129,7 +127,7 @@ public final class Field {
     }
 
     Signal satisfies(Predicate<String> test) {
-        return satisfies(anyValue(), test);
+        return satisfies(presence, test);
     }
 
     private Signal satisfies(long clues, Predicate<String> test) {
@@ -142,7 +140,7 @@ public final class Field {
         return new Signal(
                 x -> {
                     for (Json.Value value = x.json().last(); value != null; value = value.previous()) {
-                        if (value.path().equals(path) && test.test(value.text())) {
+                        if ((value.clues() & clues) != 0 && value.path().equals(path) && test.test(value.text())) {
                             return true;
                         }
                     }
@@ -156,6 +154,9 @@ public final class Field {
     String text(Exchange x) {
         if (path == null) {
             return x.header(header);
+        }
+        if ((x.json().clues() & presence) == 0) {
+            return null;
         }
         String first = null;
         for (Json.Value value = x.json().last(); value != null; value = value.previous()) {

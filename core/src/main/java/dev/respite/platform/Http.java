@@ -22,7 +22,8 @@ final class Http {
                     Budget.reported(
                             "ratelimit",
                             SLOTS,
-                            List.of("ratelimit", "ratelimit-remaining", "ratelimit-reset"),
+                            List.of("ratelimit", "ratelimit-remaining"),
+                            List.of("ratelimit-reset"),
                             Http::read))
             .rules(Rule.of("http.retry-after", WAIT).status(429).when(RETRY_AFTER))
             .build();

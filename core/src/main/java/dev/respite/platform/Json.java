@@ -23,7 +23,8 @@ final class Json {
     private boolean endsInNumber;
 
     /** One scalar, linked to the one found before it. */
-    record Value(String path, String text, @Nullable Value previous) {}
+    record Value(
+            String path, String text, long clues, @Nullable Value previous) {}
 
     private Json() {}
 
@@ -34,13 +35,8 @@ final class Json {
      */
     static Json read(Reply reply, JsonPath root, @Nullable String firstField) {
         Json json = new Json();
-        try (JsonParser parser = parser(reply, LIMIT)) {
-            JsonToken first = parser.nextToken();
-            if (firstField == null) {
-                json.value(parser, first, root);
-            } else if (first == JsonToken.START_OBJECT && firstField.equals(parser.nextFieldName())) {
-                json.fields(parser, firstField, root);
-            }
+        try {
+            json.fill(reply, root, firstField);
         } catch (JsonEOFException e) {
             // A body cut in the middle of 463 must not read as 4.
             if (json.endsInNumber && e.getTokenBeingDecoded() == null && json.last != null) {
@@ -50,6 +46,24 @@ final class Json {
             // HTML, a broken stream or a client's closed body: the status and headers still count.
         }
         return json;
+    }
+
+    private void fill(Reply reply, JsonPath root, @Nullable String firstField) throws IOException {
+        if (firstField == null && reply.isText() && reply.body().length() <= ReusedParser.MAX_LENGTH) {
+            try (ReusedParser reused = ReusedParser.over(reply.body())) {
+                value(reused.parser, reused.parser.nextToken(), root);
+                reused.finish();
+            }
+            return;
+        }
+        try (JsonParser parser = parser(reply, LIMIT)) {
+            JsonToken first = parser.nextToken();
+            if (firstField == null) {
+                value(parser, first, root);
+            } else if (first == JsonToken.START_OBJECT && firstField.equals(parser.nextFieldName())) {
+                fields(parser, firstField, root);
+            }
+        }
     }
 
     /** Whether the start of a body proves that it is no object with this first field. */
@@ -104,8 +118,8 @@ final class Json {
             }
         } else if (wanted != null && token != JsonToken.VALUE_NULL && count++ < MAX_VALUES) {
             String text = parser.getText().strip();
-            last = new Value(wanted, text, last);
-            clues |= Clues.of(wanted) | Clues.of(wanted, text);
+            last = new Value(wanted, text, Clues.of(wanted) | Clues.of(wanted, text), last);
+            clues |= last.clues;
             endsInNumber = token.isNumeric();
         }
     }

@@ -22,6 +22,11 @@ final class Names {
         return clean;
     }
 
+    /** The exact comparison is an intrinsic, and nearly always the one that succeeds. */
+    static boolean equalIgnoringCase(String one, String other) {
+        return one.equals(other) || one.equalsIgnoreCase(other);
+    }
+
     static boolean same(String one, String other) {
         return SEPARATOR
                 .matcher(one)

@@ -35,7 +35,7 @@ final class Pinterest {
     }
 
     private static Budget window(String name) {
-        return Budget.reported(name, 1, List.of("x-ratelimit-remaining", "x-ratelimit-reset"), x -> {
+        return Budget.reported(name, 1, List.of("x-ratelimit-remaining"), List.of("x-ratelimit-reset"), x -> {
             // Where policies share a limit, the longest has the narrowest scope.
             Quota quota = null;
             for (Quota each : x.once(QUOTAS)) {

@@ -22,6 +22,11 @@ final class RoutePattern {
     private final String method;
     private final List<String> parts;
 
+    /** Whether the last part stands for any number of segments, and how many parts stand for one each. */
+    private final boolean open;
+
+    private final int fixed;
+
     RoutePattern(String pattern) {
         Matcher syntax = SYNTAX.matcher(pattern.strip());
         int rest = pattern.indexOf("**");
@@ -34,6 +39,8 @@ final class RoutePattern {
         parts = Arrays.stream(syntax.group(2).split("/", -1))
                 .filter(part -> !part.isEmpty())
                 .toList();
+        open = !parts.isEmpty() && List.of("**", "{secret...}").contains(parts.get(parts.size() - 1));
+        fixed = open ? parts.size() - 1 : parts.size();
     }
 
     static List<RoutePattern> all(String... patterns) {
@@ -63,20 +70,18 @@ final class RoutePattern {
     }
 
     private boolean matches(Address address) {
-        if (!method.isEmpty() && !method.equals(address.method)) {
+        int size = address.segments.size();
+        if ((open ? size < fixed : size != fixed) || !(method.isEmpty() || method.equals(address.method))) {
             return false;
         }
-        for (int i = 0; i < parts.size(); i++) {
+        // Routes differ most at their ends.
+        for (int i = fixed - 1; i >= 0; i--) {
             String part = parts.get(i);
-            if (part.equals("**") || part.equals("{secret...}")) {
-                return true;
-            }
-            boolean wildcard = "*:{".indexOf(part.charAt(0)) >= 0;
-            if (i == address.segments.size() || !(wildcard || part.equalsIgnoreCase(address.segment(i)))) {
+            if ("*:{".indexOf(part.charAt(0)) < 0 && !Names.equalIgnoringCase(part, address.segments.get(i))) {
                 return false;
             }
         }
-        return parts.size() == address.segments.size();
+        return true;
     }
 
     private String name(Address address) {

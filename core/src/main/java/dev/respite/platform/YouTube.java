@@ -54,11 +54,11 @@ final class YouTube {
             },
             WINDOW_START);
 
-    private static final Bucket DAILY_BUCKET = Bucket.of(address -> isChunk(address) ? null : dailyBucket(address))
-            .namedBy(x -> dailyBucket(x.route().address));
+    private static final Bucket DAILY_BUCKET =
+            Bucket.of(address -> isChunk(address) ? null : dailyBucket(address)).namedBy(YouTube::refusedBucket);
 
     private static final Bucket UPLOADS =
-            DAILY_BUCKET.namedBy(x -> "uploads".equals(dailyBucket(x.route().address)) ? "uploads" : null);
+            DAILY_BUCKET.namedBy(x -> "uploads".equals(refusedBucket(x)) ? "uploads" : null);
 
     /** Every other read costs 1, and every other write 50. */
     private static final Map<String, Integer> UNITS = Map.of(
@@ -116,16 +116,15 @@ final class YouTube {
     private YouTube() {}
 
     private static Signal window(String inUnit, String inLimit, String inMessage) {
-        return UNIT.isPresent()
-                .or(QUOTA)
-                .and(new Signal(
-                        x -> {
-                            String text = x.once(WINDOW);
-                            return !text.isEmpty()
-                                    && (text.contains(inUnit) || text.contains(inLimit) || text.contains(inMessage));
-                        },
-                        LIMIT,
-                        MESSAGE));
+        Signal named = new Signal(
+                x -> {
+                    String text = x.once(WINDOW);
+                    return !text.isEmpty()
+                            && (text.contains(inUnit) || text.contains(inLimit) || text.contains(inMessage));
+                },
+                LIMIT,
+                MESSAGE);
+        return named.and(UNIT.isPresent().or(QUOTA));
     }
 
     /** The text that names the quota's window. */
@@ -153,6 +152,11 @@ final class YouTube {
     /** The chunks of a resumable upload are paid for by the request that began it, so no bucket holds them back. */
     private static boolean isChunk(Address address) {
         return address.hasParameter("upload_id");
+    }
+
+    private static @Nullable String refusedBucket(Exchange x) {
+        String own = x.route().nameOf(DAILY_BUCKET);
+        return own != null ? own : dailyBucket(x.route().address);
     }
 
     private static @Nullable String dailyBucket(Address address) {

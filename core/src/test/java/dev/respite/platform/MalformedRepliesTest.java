@@ -5,6 +5,7 @@ import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.Case;
+import dev.respite.Scenario;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import java.io.ByteArrayOutputStream;
@@ -25,6 +26,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded damage to every case. These call the rules directly, below the net that a guard adds. */
 class MalformedRepliesTest {
@@ -139,6 +141,26 @@ class MalformedRepliesTest {
                                     c.now())
                             .refused())
                     .isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"{}{\"error\":{\"code\":4}}", "{} [", "{\"a\":[", "7", "\"text", "", "[1]]", "{\"error\":\"x"})
+    void noBodyLeavesAnythingBehindForTheNext(String before) {
+        Call call = Call.of("GET", "/me");
+        Instant now = Instant.parse("2026-03-10T15:00:00Z");
+        for (int i = 0; i < 600; i++) {
+            assertThat(Platforms.META
+                            .read(call, Reply.of(400, Map.of(), before), now)
+                            .limits())
+                    .isEmpty();
+
+            assertThat(Platforms.META
+                            .read(call, Scenario.reply(400, "{'error':{'code':17}}"), now)
+                            .limits())
+                    .extracting(Limit::rule)
+                    .containsExactly("meta.user-limit");
         }
     }
 

@@ -33,7 +33,7 @@ public final class Overhead {
                 .warmupTime(TimeValue.seconds(1))
                 .measurementIterations(4)
                 .measurementTime(TimeValue.milliseconds(750))
-                .jvmArgs("-Xms4g", "-Xmx4g", "-XX:+UseG1GC")
+                .jvmArgs("-Xms3g", "-Xmx3g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch")
                 .shouldFailOnError(true)
                 .build();
         var runs = new Runner(options, OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT)).run();
