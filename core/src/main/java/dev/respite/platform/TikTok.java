@@ -2,6 +2,7 @@ package dev.respite.platform;
 
 import static dev.respite.platform.Bucket.ROUTE;
 import static dev.respite.platform.Kind.WAIT;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.ZoneOffset.UTC;
 
@@ -87,6 +88,8 @@ final class TikTok {
     private static Rule publishingCap(String id, String code, String group, String route) {
         Signal inGroup = REPORTS_CAP.or(Signal.route(route));
         return Rule.cap("tiktok." + id)
+                // These caps roll over 24 hours, so a probe after one hour is nearly always wasted.
+                .guessing(ofHours(2))
                 .alsoInSuccess()
                 .when(CODE.is(code).or(FAIL_REASON.is(code)))
                 .blocks(Bucket.group(group, route).namedBy(x -> inGroup.test.test(x) ? group : null))
