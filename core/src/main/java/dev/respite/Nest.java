@@ -39,9 +39,9 @@ final class Nest {
     // A request inside may end on another thread. The healthy path reads these, and so takes no lock.
     private volatile int state;
     private volatile int writes;
+    private volatile boolean bodySpent;
 
     // Guarded by this.
-    private boolean bodySpent;
     private @Nullable Denial denial;
     private @Nullable Object lastOutcome;
 
@@ -158,15 +158,12 @@ final class Nest {
 
     /** Notes that a request inside has used up a body that cannot be sent again. */
     void spendBody() {
-        synchronized (this) {
-            bodySpent = true;
-        }
-        if (outer != null) {
-            outer.spendBody();
+        for (Nest nest = this; nest != null; nest = nest.outer) {
+            nest.bodySpent = true;
         }
     }
 
-    synchronized boolean isBodySpent() {
+    boolean isBodySpent() {
         return bodySpent;
     }
 

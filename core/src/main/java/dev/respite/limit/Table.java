@@ -23,12 +23,7 @@ final class Table<V> {
 
     @Nullable
     V get(Scope scope) {
-        return get(scope.account(), scope.bucket());
-    }
-
-    @Nullable
-    V get(@Nullable String account, String bucket) {
-        return buckets.mayHave(hash(account, bucket)) ? byScope.get(new Scope(account, bucket)) : null;
+        return buckets.mayHave(bucketHash(scope)) ? byScope.get(scope) : null;
     }
 
     /** Compares and sets, with null for an absent entry. */
@@ -57,11 +52,11 @@ final class Table<V> {
 
     private void count(Scope scope, int change) {
         String account = scope.account();
-        buckets.add(hash(account, scope.bucket()), change);
+        buckets.add(bucketHash(scope), change);
         owners.add(account == null ? 0 : account.hashCode(), change);
     }
 
-    private static int hash(@Nullable String account, String bucket) {
-        return account == null ? ~bucket.hashCode() : bucket.hashCode();
+    private static int bucketHash(Scope scope) {
+        return scope.isAppWide() ? ~scope.bucket().hashCode() : scope.bucket().hashCode();
     }
 }

@@ -77,8 +77,8 @@ public final class Budget implements Cloneable {
             throw new IllegalArgumentException("Budget '" + name + "' must read what remains from a header");
         }
         List<Field> fields = Field.both(limit == null ? List.of(remaining) : List.of(remaining, limit), reset.fields);
-        String[] resets = reset.fields.stream().map(field -> field.header).toArray(String[]::new);
-        Budget budget = reported(name, 1, List.of(remaining.header), List.of(resets), x -> {
+        List<String> resets = reset.fields.stream().map(field -> field.header).toList();
+        Budget budget = reported(name, 1, List.of(remaining.header), resets, x -> {
             double size = limit == null ? Double.NaN : limit.number(x);
             boolean relative = reset.origin(x) == Timing.Origin.REPLY;
             return reading(x, 0, size, remaining.number(x), reset.until(x), relative, Double.NaN);
