@@ -42,7 +42,7 @@ final class HttpDate {
         }
         try {
             Matcher date = ANY.matcher(text);
-            if (!date.find()) {
+            if (isIso(text) || !date.find()) {
                 Instant iso = OffsetDateTime.parse(text.replace(' ', 'T')).toInstant();
                 return iso.getEpochSecond() * 1e3 + Math.ceil(iso.getNano() / 1e6);
             }
@@ -59,6 +59,11 @@ final class HttpDate {
         } catch (DateTimeException e) {
             return Double.NaN;
         }
+    }
+
+    /** Spares the search for the other forms, which is slow to fail. */
+    private static boolean isIso(String text) {
+        return text.startsWith("-", 4) && text.startsWith("-", 7);
     }
 
     private static double millis(int year, String month, int day, Matcher date, int hourGroup, ZoneOffset zone) {

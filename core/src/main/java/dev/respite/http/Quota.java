@@ -1,15 +1,13 @@
 package dev.respite.http;
 
+import static dev.respite.http.StructuredFields.number;
+import static dev.respite.http.StructuredFields.parameter;
+import static java.lang.Double.NaN;
+
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
-import org.greenbytes.http.sfv.Item;
 import org.greenbytes.http.sfv.ListElement;
-import org.greenbytes.http.sfv.ParseException;
-import org.greenbytes.http.sfv.Parser;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One quota as the IETF RateLimit fields state it, in any draft's shape. A number that the reply leaves out is NaN.
@@ -18,82 +16,54 @@ import org.jspecify.annotations.Nullable;
  * @param window the policy's length in seconds
  */
 public record Quota(double limit, double remaining, double reset, double window) {
-    private static final int MAX_LENGTH = 2048;
+    private static final Policy UNLISTED = new Policy("", NaN, NaN, NaN);
 
-    /** The quotas in {@code RateLimit}, or else in {@code RateLimit-Limit}, {@code -Remaining} and {@code -Reset}. */
+    /** The quotas in {@code RateLimit}, or else in the {@linkplain #separate separate} fields. */
     public static List<Quota> ietf(Map<String, String> headers) {
         String field = headers.get("ratelimit");
-        List<Quota> quotas = field == null ? List.of() : combined(field, list(headers.get("ratelimit-policy")));
-        return quotas.isEmpty() ? separate(headers, "ratelimit-") : quotas;
+        List<Quota> quotas = field == null ? List.of() : combined(field, Policy.in(headers.get("ratelimit-policy")));
+        return quotas.isEmpty() ? separate(headers) : quotas;
     }
 
-    /**
-     * The quota in three separate fields, as in drafts up to 06: one for each policy that it could belong to.
-     *
-     * @param prefix {@code ratelimit-} or {@code x-ratelimit-}
-     */
-    public static List<Quota> separate(Map<String, String> headers, String prefix) {
-        double remaining = Times.number(headers.getOrDefault(prefix + "remaining", ""));
-        double reset = Times.number(headers.getOrDefault(prefix + "reset", ""));
+    /** The quota in separate fields, as in drafts up to 06: one for each policy that it could belong to. */
+    public static List<Quota> separate(Map<String, String> headers) {
+        return separate(headers, "ratelimit-limit", "ratelimit-remaining", "ratelimit-reset", "ratelimit-policy");
+    }
+
+    private static List<Quota> separate(
+            Map<String, String> headers, String limitName, String remainingName, String resetName, String policyName) {
+        double remaining = Times.number(headers.getOrDefault(remainingName, ""));
+        double reset = Times.number(headers.getOrDefault(resetName, ""));
         if (Double.isNaN(remaining) && Double.isNaN(reset)) {
             return List.of();
         }
-        List<ListElement<?>> policies = new ArrayList<>(list(headers.get(prefix + "limit")));
-        double limit = policies.isEmpty() ? Double.NaN : number(policies.get(0));
-        policies.addAll(list(headers.get(prefix + "policy")));
-        return withPolicies(limit, remaining, reset, policies);
+        List<Policy> inLimit = Policy.in(headers.get(limitName));
+        Quota quota = new Quota(inLimit.isEmpty() ? NaN : inLimit.get(0).limit(), remaining, reset, NaN);
+        return quota.underEach(inLimit, Policy.in(headers.get(policyName)));
     }
 
-    private static List<Quota> combined(String field, List<ListElement<?>> policies) {
+    /** As {@link #separate}, with {@code X-} before each name. */
+    public static List<Quota> prefixed(Map<String, String> headers) {
+        return separate(
+                headers, "x-ratelimit-limit", "x-ratelimit-remaining", "x-ratelimit-reset", "x-ratelimit-policy");
+    }
+
+    private static List<Quota> combined(String field, List<Policy> policies) {
         List<Quota> quotas = new ArrayList<>();
-        for (ListElement<?> item : list(field)) {
-            ListElement<?> policy = policies.stream()
-                    .filter(named -> named.get().equals(item.get()))
+        for (ListElement<?> item : StructuredFields.list(field)) {
+            Policy policy = policies.stream()
+                    .filter(named -> named.name().equals(item.get()))
                     .findFirst()
-                    .orElse(null);
+                    .orElse(UNLISTED);
             // Draft 12 renames r and t to a and w.
-            quotas.add(new Quota(
-                    parameter(policy, "q"), either(item, "r", "a"), either(item, "t", "w"), parameter(policy, "w")));
+            quotas.add(new Quota(policy.quota(), either(item, "r", "a"), either(item, "t", "w"), policy.window()));
         }
-        if (!quotas.isEmpty()) {
+        Map<String, ListElement<?>> draft7 = quotas.isEmpty() ? StructuredFields.dictionary(field) : Map.of();
+        if (draft7.isEmpty()) {
             return quotas;
         }
-        Map<String, ListElement<?>> draft7 =
-                parse(field, text -> Parser.parseDictionary(text).get(), Map.of());
-        return draft7.isEmpty()
-                ? List.of()
-                : withPolicies(
-                        number(draft7.get("limit")),
-                        number(draft7.get("remaining")),
-                        number(draft7.get("reset")),
-                        policies);
-    }
-
-    /** These drafts name the governing policy only by its limit, which several may share. */
-    private static List<Quota> withPolicies(
-            double limit, double remaining, double reset, List<ListElement<?>> policies) {
-        List<Quota> quotas = new ArrayList<>();
-        for (ListElement<?> policy : policies) {
-            double window = parameter(policy, "w");
-            if (window > 0 && (number(policy) == limit || Double.isNaN(limit))) {
-                quotas.add(new Quota(number(policy), remaining, reset, window));
-            }
-        }
-        return quotas.isEmpty() ? List.of(new Quota(limit, remaining, reset, Double.NaN)) : quotas;
-    }
-
-    private static List<ListElement<?>> list(@Nullable String field) {
-        return field == null
-                ? List.of()
-                : parse(field, text -> Parser.parseList(text).get(), List.of());
-    }
-
-    private static <T> T parse(String field, Function<String, T> parser, T malformed) {
-        try {
-            return field.length() > MAX_LENGTH ? malformed : parser.apply(field.toLowerCase(Locale.ROOT));
-        } catch (ParseException e) {
-            return malformed; // The drafts say to ignore a malformed field.
-        }
+        return new Quota(number(draft7.get("limit")), number(draft7.get("remaining")), number(draft7.get("reset")), NaN)
+                .underEach(policies, List.of());
     }
 
     private static double either(ListElement<?> item, String name, String laterName) {
@@ -101,12 +71,15 @@ public record Quota(double limit, double remaining, double reset, double window)
         return Double.isNaN(value) ? parameter(item, laterName) : value;
     }
 
-    private static double parameter(@Nullable ListElement<?> item, String name) {
-        return item == null ? Double.NaN : number(item.getParams().get(name));
-    }
-
-    private static double number(@Nullable Object element) {
-        Object value = element instanceof Item<?> item ? item.get() : null;
-        return value instanceof Number number && number.doubleValue() >= 0 ? number.doubleValue() : Double.NaN;
+    /** These drafts name the governing policy only by its limit, which several may share. */
+    private List<Quota> underEach(List<Policy> some, List<Policy> more) {
+        List<Quota> quotas = new ArrayList<>(2);
+        for (int i = 0; i < some.size() + more.size(); i++) {
+            Policy policy = i < some.size() ? some.get(i) : more.get(i - some.size());
+            if (policy.window() > 0 && (policy.limit() == limit || Double.isNaN(limit))) {
+                quotas.add(new Quota(policy.limit(), remaining, reset, policy.window()));
+            }
+        }
+        return quotas.isEmpty() ? List.of(this) : quotas;
     }
 }

@@ -7,9 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
@@ -24,7 +21,7 @@ public final class Reply {
     }
 
     private final int status;
-    private final Map<String, String> headers;
+    private final Headers headers;
     private final Body body;
     private final @Nullable Call call;
     private final boolean redirected;
@@ -32,7 +29,7 @@ public final class Reply {
 
     private Reply(
             int status,
-            Map<String, String> headers,
+            Headers headers,
             Body body,
             @Nullable Call call,
             boolean redirected,
@@ -57,21 +54,7 @@ public final class Reply {
 
     /** A reply whose body is opened only if a rule needs it, and read only as far as needed. */
     public static Reply ofStream(int status, Map<String, ? extends Collection<String>> headers, Body body) {
-        return new Reply(status, fold(headers), body, null, false, null);
-    }
-
-    private static Map<String, String> fold(Map<String, ? extends Collection<String>> headers) {
-        Map<String, String> folded = new HashMap<>();
-        headers.forEach((name, values) -> {
-            // HttpURLConnection files the status line under a null name.
-            if (name != null && values != null && !values.isEmpty()) {
-                String value = values.size() == 1 ? values.iterator().next() : String.join(", ", values);
-                if (value != null) {
-                    folded.merge(name.strip().toLowerCase(Locale.ROOT), value.strip(), (a, b) -> a + ", " + b);
-                }
-            }
-        });
-        return Collections.unmodifiableMap(folded);
+        return new Reply(status, new Headers(headers), body, null, false, null);
     }
 
     /** This reply as the answer to a call. Without one, {@code Respite} assumes a POST to an unknown URL. */

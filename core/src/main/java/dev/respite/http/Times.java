@@ -26,7 +26,7 @@ public final class Times {
     /** A plain decimal of ASCII digits, or NaN. {@code Double.parseDouble} also takes {@code 1e3} and {@code 30d}. */
     public static double number(String text) {
         long digits = 0;
-        double scale = 0;
+        long scale = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c == '.' && scale == 0 && i > 0) {
@@ -38,7 +38,7 @@ public final class Times {
                 scale *= 10;
             }
         }
-        return text.isEmpty() ? Double.NaN : digits / Math.max(scale, 1);
+        return text.isEmpty() ? Double.NaN : scale <= 1 ? digits : (double) digits / scale;
     }
 
     /** The end of a wait that starts now. */

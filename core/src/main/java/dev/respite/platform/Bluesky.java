@@ -52,7 +52,7 @@ final class Bluesky {
     private Bluesky() {}
 
     private static List<Quota> quotas(Exchange x) {
-        return Quota.separate(x.reply.headers(), "ratelimit-");
+        return Quota.separate(x.reply.headers());
     }
 
     /** With two slots, a day's policy is counted beside a shorter one. */

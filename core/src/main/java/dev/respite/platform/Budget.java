@@ -38,8 +38,8 @@ public final class Budget implements Cloneable {
     private boolean weighted = true;
     private boolean alwaysCounted;
     private int slots = 1;
-    private List<String> headers = List.of();
-    private List<String> resetHeaders = List.of();
+    private String[] headers = {};
+    private String[] resetHeaders = {};
     private List<Field> fields = List.of();
     private Function<Exchange, List<Reading>> reader = x -> List.of();
 
@@ -96,8 +96,8 @@ public final class Budget implements Cloneable {
             Function<Exchange, List<Reading>> reader) {
         Budget budget = new Budget(name, Type.REPORTED);
         budget.slots = slots;
-        budget.headers = headers;
-        budget.resetHeaders = resetHeaders;
+        budget.headers = headers.toArray(String[]::new);
+        budget.resetHeaders = resetHeaders.toArray(String[]::new);
         budget.reader = reader;
         return budget;
     }
@@ -122,7 +122,7 @@ public final class Budget implements Cloneable {
     /** A percentage in a header. */
     static Budget usage(String name, String header, Function<Exchange, List<Reading>> reader) {
         Budget budget = new Budget(name, Type.USAGE).perRequest();
-        budget.headers = List.of(header);
+        budget.headers = new String[] {header};
         budget.reader = reader;
         return budget;
     }
@@ -253,7 +253,7 @@ public final class Budget implements Cloneable {
     }
 
     List<String> headers() {
-        return headers;
+        return List.of(headers);
     }
 
     String counter(int slot, String bucketName) {
@@ -265,9 +265,9 @@ public final class Budget implements Cloneable {
         return hasAny(x, headers) || (x.status() == 429 && hasAny(x, resetHeaders)) ? x.once(reader) : List.of();
     }
 
-    private static boolean hasAny(Exchange x, List<String> names) {
-        for (int i = 0; i < names.size(); i++) {
-            if (x.header(names.get(i)) != null) {
+    private static boolean hasAny(Exchange x, String[] names) {
+        for (String name : names) {
+            if (x.header(name) != null) {
                 return true;
             }
         }

@@ -15,6 +15,7 @@ final class Exchange {
     final Reply reply;
     final long now;
 
+    private @Nullable Route route;
     private @Nullable Json json;
     private @Nullable Memo memos;
     private long skew = UNREAD;
@@ -28,7 +29,10 @@ final class Exchange {
     }
 
     Route route() {
-        return platform.route(call);
+        if (route == null) {
+            route = platform.route(call);
+        }
+        return route;
     }
 
     int status() {

@@ -23,13 +23,15 @@ public final class Field {
     /** The dotted path, or null for a header. */
     final @Nullable String path;
 
-    private final long presence;
+    /** A body's value is kept if it has one of these {@link Clues}. */
+    final long wanted;
+
     private final Function<Exchange, String> lowerCase = this::joinInLowerCase;
 
-    private Field(String header, @Nullable String path) {
+    private Field(String header, @Nullable String path, long wanted) {
         this.header = header;
         this.path = path;
-        this.presence = path == null ? Clues.UNKNOWN : Clues.of(path);
+        this.wanted = wanted;
     }
 
     public static Field header(String name) {
@@ -37,7 +39,7 @@ public final class Field {
         if (!HEADER_NAME.matcher(lower).matches()) {
             throw new IllegalArgumentException("'" + name + "' is not a header name");
         }
-        return new Field(lower, null);
+        return new Field(lower, null, Clues.UNKNOWN);
     }
 
     /** A field by its dotted path. Arrays are searched, so {@code errors.code} is the code of any of the errors. */
@@ -46,7 +48,8 @@ public final class Field {
             throw new IllegalArgumentException("'" + path + "' is not a JSON path. Join field names with dots,"
                     + " as in error.code; arrays are searched without an index");
         }
-        return new Field("", path.strip().intern());
+        String clean = path.strip().intern();
+        return new Field("", clean, Clues.of(clean));
     }
 
     static List<Field> both(List<Field> some, List<Field> others) {
@@ -54,7 +57,7 @@ public final class Field {
     }
 
     public Signal isPresent() {
-        return new Signal(x -> text(x) != null, presence, List.of(this));
+        return new Signal(x -> text(x) != null, wanted, List.of(this));
     }
 
     /** The value is one of these words. */
@@ -90,7 +93,16 @@ public final class Field {
 
     public Signal contains(String words) {
         String lower = words.toLowerCase(Locale.ROOT);
-        return new Signal(x -> x.once(lowerCase).contains(lower), presence, List.of(this));
+        return inLowerCase(text -> text.contains(lower));
+    }
+
+    /** A test of the start of all its values together, in lower case. */
+    Signal inLowerCase(Predicate<String> test) {
+        return new Signal(x -> test.test(x.once(lowerCase)), wanted, List.of(this));
+    }
+
+    Signal endsWith(String ending) {
+        return satisfies(path == null ? Clues.UNKNOWN : Clues.ofEnding(path, ending), text -> text.endsWith(ending));
     }
 
     /** The value is a wait from now, in this unit. */
@@ -127,7 +139,7 @@ public final class Field {
     }
 
     Signal satisfies(Predicate<String> test) {
-        return satisfies(presence, test);
+        return satisfies(wanted, test);
     }
 
     private Signal satisfies(long clues, Predicate<String> test) {
@@ -147,7 +159,7 @@ public final class Field {
                     return false;
                 },
                 clues,
-                List.of(this));
+                List.of(new Field(header, path, clues)));
     }
 
     @Nullable
@@ -155,7 +167,7 @@ public final class Field {
         if (path == null) {
             return x.header(header);
         }
-        if ((x.json().clues() & presence) == 0) {
+        if ((x.json().clues() & wanted) == 0) {
             return null;
         }
         String first = null;

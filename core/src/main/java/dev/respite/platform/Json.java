@@ -49,10 +49,9 @@ final class Json {
     }
 
     private void fill(Reply reply, JsonPath root, @Nullable String firstField) throws IOException {
-        if (firstField == null && reply.isText() && reply.body().length() <= ReusedParser.MAX_LENGTH) {
+        if (firstField == null && reply.isText() && reply.body().length() <= LIMIT) {
             try (ReusedParser reused = ReusedParser.over(reply.body())) {
                 value(reused.parser, reused.parser.nextToken(), root);
-                reused.finish();
             }
             return;
         }
@@ -109,18 +108,26 @@ final class Json {
     }
 
     private void value(JsonParser parser, JsonToken token, JsonPath path) throws IOException {
-        String wanted = path.wanted();
         if (token == JsonToken.START_OBJECT) {
             fields(parser, parser.nextFieldName(), path);
         } else if (token == JsonToken.START_ARRAY) {
             for (JsonToken item = parser.nextToken(); item != JsonToken.END_ARRAY; item = parser.nextToken()) {
                 value(parser, item, path);
             }
-        } else if (wanted != null && token != JsonToken.VALUE_NULL && count++ < MAX_VALUES) {
-            String text = parser.getText().strip();
-            last = new Value(wanted, text, Clues.of(wanted) | Clues.of(wanted, text), last);
-            clues |= last.clues;
-            endsInNumber = token.isNumeric();
+        } else if (path.wanted() != 0 && token != JsonToken.VALUE_NULL) {
+            scalar(parser, token, path);
         }
+    }
+
+    private void scalar(JsonParser parser, JsonToken token, JsonPath path) throws IOException {
+        char[] text = parser.getTextCharacters();
+        int from = parser.getTextOffset();
+        long found = Clues.in(path.dotted(), text, from, from + parser.getTextLength());
+        boolean kept = (found & path.wanted()) != 0 && count++ < MAX_VALUES;
+        if (kept) {
+            last = new Value(path.dotted(), parser.getText().strip(), found, last);
+            clues |= found;
+        }
+        endsInNumber = kept && token.isNumeric();
     }
 }

@@ -7,12 +7,15 @@ import org.jspecify.annotations.Nullable;
 /** The places in a body that one platform's rules read, as a tree, so that a single pass can skip all the rest. */
 final class JsonPath {
     private final String name;
+    private final int hash;
     private JsonPath[] children = {};
-    private @Nullable String wanted;
+    private String dotted = "";
+    private long wanted;
 
     private JsonPath(String name) {
         // Jackson interns field names, so they mostly compare by identity.
         this.name = name.intern();
+        this.hash = name.hashCode();
     }
 
     static JsonPath treeOf(Collection<Field> fields) {
@@ -23,7 +26,8 @@ final class JsonPath {
                 for (String name : field.path.split("\\.", -1)) {
                     node = node.grow(name);
                 }
-                node.wanted = field.path;
+                node.dotted = field.path;
+                node.wanted |= field.wanted;
             }
         }
         return root;
@@ -40,17 +44,22 @@ final class JsonPath {
 
     @Nullable
     JsonPath child(String childName) {
+        int childHash = childName.hashCode();
         for (JsonPath child : children) {
-            if (child.name.equals(childName)) {
+            if (child.hash == childHash && child.name.equals(childName)) {
                 return child;
             }
         }
         return null;
     }
 
-    /** The dotted path, if a rule reads the value here. */
-    @Nullable
-    String wanted() {
+    /** The whole path, if a rule reads the value here. */
+    String dotted() {
+        return dotted;
+    }
+
+    /** The {@link Clues} of the values that rules look for here; 0 if they read none. */
+    long wanted() {
         return wanted;
     }
 }

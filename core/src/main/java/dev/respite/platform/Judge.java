@@ -12,6 +12,8 @@ import java.util.List;
  * that watch a window or a usage header then add the limits that the reply reports in passing.
  */
 final class Judge {
+    private static final long NOT_SPENT = -1;
+
     private List<Limit> limits = List.of();
 
     private Judge() {}
@@ -28,16 +30,20 @@ final class Judge {
 
     /** A client that does not report its redirects still shows one if it answers a write with the reply to a GET. */
     private static boolean wasRedirected(Exchange x) {
-        return x.reply.isRedirected()
-                || (!x.call.isRead() && x.reply.call().filter(Call::isRead).isPresent());
+        return x.reply.isRedirected() || (x.reply.call().filter(Call::isRead).isPresent() && !x.call.isRead());
     }
 
     private boolean apply(Exchange x) {
         boolean decided = false;
         boolean refused = false;
         int first = limits.size();
-        for (Rule rule : x.platform.rulesFor(x.status())) {
-            if ((decided && !rule.isAdditional()) || !matches(rule, x)) {
+        Rows rows = x.platform.rulesFor(x.status());
+        for (int i = rows.nextCandidate(0, x);
+                i < rows.size();
+                i = decided ? rows.nextAdditional(i + 1) : rows.nextCandidate(i + 1, x)) {
+            Rule rule = rows.get(i);
+            long reset = rule.window == null ? Times.NONE : spentUntil(rule.window, rule.kind, x);
+            if (reset == NOT_SPENT || !rule.signal.holds(x)) {
                 continue;
             }
             if (rule.has(Trait.LOOK_ALIKE)) {
@@ -52,9 +58,8 @@ final class Judge {
                 }
                 continue;
             }
-            boolean refusal = rule.refusal.test.test(x);
-            Limit limit =
-                    Limit.of(rule, rule.bucket.scope(x), rule.timing == null ? Times.NONE : rule.timing.until(x), x);
+            boolean refusal = rule.refusal.holds(x);
+            Limit limit = Limit.of(rule, rule.bucket.scope(x), rule.timing == null ? reset : rule.timing.until(x), x);
             if (!decided && (refusal || rule.window == null)) {
                 decided = true;
                 refused = refusal;
@@ -66,28 +71,24 @@ final class Judge {
         return refused;
     }
 
-    private static boolean matches(Rule rule, Exchange x) {
-        long clues = rule.signal.clues;
-        if (clues != Clues.UNKNOWN && (clues & x.json().clues()) == 0) {
-            return false;
-        }
-        return (rule.window == null || isSpent(rule.window, rule.kind, x)) && rule.signal.test.test(x);
-    }
-
-    private static boolean isSpent(Budget window, Kind kind, Exchange x) {
+    /**
+     * When the rule's window opens again, {@link Times#NONE} if the reply does not say, or {@link #NOT_SPENT}.
+     */
+    private static long spentUntil(Budget window, Kind kind, Exchange x) {
         List<Reading> readings = window.stated(x);
+        long latest = NOT_SPENT;
         for (int i = 0; i < readings.size(); i++) {
-            Reading reading = readings.get(i);
-            // Without a time it says nothing, unless it is a cap that has just refused the call.
-            if (reading.remaining() == 0
-                    && (x.status() == 429 || !x.isCached())
-                    && (reading.resetAt() != Times.NONE
-                            || x.retryAfter() != Times.NONE
-                            || (kind == Kind.STOP && x.status() == 429))) {
-                return true;
-            }
+            latest = readings.get(i).remaining() == 0
+                    ? Math.max(latest, readings.get(i).resetAt())
+                    : latest;
         }
-        return false;
+        if (latest == NOT_SPENT || (x.status() != 429 && x.isCached())) {
+            return NOT_SPENT;
+        }
+        // Without a time it says nothing, unless it is a cap that has just refused the call.
+        boolean tells =
+                latest != Times.NONE || x.retryAfter() != Times.NONE || (kind == Kind.STOP && x.status() == 429);
+        return tells ? latest : NOT_SPENT;
     }
 
     /** Skips a limit that says nothing new. */

@@ -18,7 +18,7 @@ final class LinkedIn {
 
     /** Some word other than DAY stands where the window goes: after the owner, if there is one, and before "limit". */
     private static final Signal NAMES_WINDOW =
-            MESSAGE.satisfies(Pattern.compile("(?i)throttle (?:APPLICATION\\w* |MEMBER )?+(?!DAY )\\w+ limit")
+            MESSAGE.inLowerCase(Pattern.compile("throttle (?:application\\w* |member )?+(?!day )\\w+ limit")
                     .asPredicate());
 
     static final Platform PLATFORM = Platform.builder("linkedin")

@@ -12,7 +12,9 @@ import java.util.List;
 final class Mastodon {
     private static final Field LIMIT = Field.header("x-ratelimit-limit");
     private static final Field REMAINING = Field.header("x-ratelimit-remaining");
-    private static final Timing RESET = Field.header("x-ratelimit-reset").instant();
+    /** An ISO date, which takes longer to parse than all the rest of a reply. */
+    private static final Timing RESET =
+            Field.header("x-ratelimit-reset").instant().once();
 
     private static final List<String> PAGE_PARAMETERS = List.of("page", "min_id", "max_id", "since_id");
     private static final Bucket PAGES =

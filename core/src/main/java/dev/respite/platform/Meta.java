@@ -29,7 +29,7 @@ final class Meta {
     private static final Signal USE_CASE_CODE =
             CODE.is(LongStream.rangeClosed(80_000, 80_014).toArray());
     private static final Bucket REFUSED_USE_CASE = USE_CASE.namedBy(MetaUsage::refusedBucket);
-    private static final Timing ESTIMATE = Timing.stated(MetaUsage::refusedUntil);
+    private static final Timing ESTIMATE = Timing.stated(MetaUsage::refusedUntil, CODE);
     private static final Timing SCORE_RESET = Timing.stated(
             x -> Times.after(MetaUsage.number(x, "x-ad-account-usage", "reset_time_duration") * 1000, x.now));
 

@@ -2,8 +2,6 @@ package dev.respite.platform;
 
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Meta counts by the Page or ad account that a path starts with, since one agency's token serves many of them. */
@@ -19,8 +17,8 @@ final class MetaObjects {
     /** Marketing API calls do not count against the app's Graph API usage. */
     static final Bucket GRAPH = Bucket.group("graph", address -> !isAds(address));
 
-    /** An ad account, a Page or other object, or a Page's post. */
-    private static final Pattern ID = Pattern.compile("(?:act_)?(\\d{1,32})(_\\d+)?");
+    private static final String AD_PREFIX = "act_";
+    private static final int MAX_ID = 32;
 
     private static final Map<String, String> AD_EDGES =
             Map.of("insights", "ads_insights", "customaudiences", "custom_audience");
@@ -37,9 +35,24 @@ final class MetaObjects {
         return address.segment(0).equals("me") ? "me" : id(address.segment(0));
     }
 
+    /** The digits of {@code act_123} (an ad account), {@code 123} (any object) or {@code 123_456} (a Page's post). */
     static @Nullable String id(String text) {
-        Matcher id = ID.matcher(text);
-        return id.matches() ? id.group(1) : null;
+        int from = text.startsWith(AD_PREFIX) ? AD_PREFIX.length() : 0;
+        int post = text.indexOf('_', from);
+        int to = post < 0 ? text.length() : post;
+        boolean valid = to - from <= MAX_ID
+                && isDigits(text, from, to)
+                && (post < 0 || isDigits(text, post + 1, text.length()));
+        return valid ? text.substring(from, to) : null;
+    }
+
+    private static boolean isDigits(String text, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return from < to;
     }
 
     /** The {@code type} that the usage header gives this call, or empty if the path does not tell. */
@@ -56,16 +69,16 @@ final class MetaObjects {
     /** The usual name, with the object's id put back. */
     static String route(Address address) {
         String route = RoutePattern.name(address, List.of());
-        Matcher id = ID.matcher(address.segment(0));
-        if (!id.matches()) {
+        String id = id(address.segment(0));
+        if (id == null) {
             return route;
         }
-        String object = id.group(2) == null ? id.group() : id.group(1) + "_:id";
+        String object = address.segment(0).contains(id + '_') ? id + "_:id" : address.segment(0);
         int rest = route.indexOf('/', route.indexOf('/') + 1);
         return address.method + " /" + object + (rest < 0 ? "" : route.substring(rest));
     }
 
     private static boolean isAds(Address address) {
-        return address.segment(0).startsWith("act_");
+        return address.segment(0).startsWith(AD_PREFIX);
     }
 }

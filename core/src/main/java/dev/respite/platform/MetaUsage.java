@@ -17,6 +17,8 @@ final class MetaUsage {
     static final String USE_CASES = "x-business-use-case-usage";
 
     private static final Function<Exchange, List<Entry>> ENTRIES = MetaUsage::entries;
+    private static final Function<Exchange, Entry> REFUSED = MetaUsage::refusedEntry;
+    private static final Entry UNLISTED = new Entry("", "", 0, Times.NONE);
     private static final int MAX_ENTRIES = 256;
     private static final Map<Integer, String> TYPE_BY_CODE = Map.of(
             80000, "ads_insights",
@@ -50,12 +52,14 @@ final class MetaUsage {
             return Double.NaN;
         }
         double largest = -1;
-        try (JsonParser parser = Json.FACTORY.createParser(text)) {
-            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                if (token.isScalarValue() && counts.test(String.valueOf(parser.currentName()))) {
+        try (ReusedParser reused = ReusedParser.over(text)) {
+            JsonParser parser = reused.parser;
+            do {
+                JsonToken token = parser.nextToken();
+                if (token != null && token.isScalarValue() && counts.test(String.valueOf(parser.currentName()))) {
                     largest = Math.max(largest, parser.getValueAsDouble(-1));
                 }
-            }
+            } while (!parser.getParsingContext().inRoot());
         } catch (IOException ignored) {
             // Keep what was read.
         }
@@ -69,7 +73,8 @@ final class MetaUsage {
             return List.of();
         }
         List<Entry> entries = new ArrayList<>();
-        try (JsonParser parser = Json.FACTORY.createParser(text)) {
+        try (ReusedParser reused = ReusedParser.over(text)) {
+            JsonParser parser = reused.parser;
             parser.nextToken();
             for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
                 String id = MetaObjects.id(key);
@@ -107,6 +112,9 @@ final class MetaUsage {
 
     /** Every use case with a wait, which a success can carry too. */
     static List<Rule.Found> spentUseCases(Exchange x) {
+        if (x.header(USE_CASES) == null) {
+            return List.of();
+        }
         List<Rule.Found> found = new ArrayList<>();
         for (Entry entry : x.once(ENTRIES)) {
             String bucket = entry.until == Times.NONE ? null : MetaObjects.bucket(entry.id, entry.type);
@@ -125,7 +133,10 @@ final class MetaUsage {
     static List<Reading> useCase(Exchange x) {
         String useCase = MetaObjects.useCase(x.route().address);
         List<Entry> entries = aboutCall(x, x.once(ENTRIES));
-        boolean listed = entries.stream().anyMatch(entry -> entry.type.equals(useCase));
+        boolean listed = false;
+        for (Entry entry : entries) {
+            listed |= entry.type.equals(useCase);
+        }
         List<Reading> readings = new ArrayList<>();
         for (Entry entry : entries) {
             // Where the path names no use case, one among others that is only a part of the object may not measure it.
@@ -139,30 +150,25 @@ final class MetaUsage {
     }
 
     static long refusedUntil(Exchange x) {
-        Entry entry = refusedEntry(x);
-        return entry == null ? Times.NONE : entry.until;
+        return x.once(REFUSED).until;
     }
 
     /** The bucket that an 800xx code blocks, or null to block the route if the path does not show that use case. */
     static @Nullable String refusedBucket(Exchange x) {
-        String id = MetaObjects.id(x.route().address);
         if (MetaBatch.isBatch(x.route().address)) {
-            Entry entry = refusedEntry(x);
-            return entry == null ? null : MetaObjects.bucket(entry.id, entry.type);
+            Entry entry = x.once(REFUSED);
+            return entry.id.isEmpty() ? null : MetaObjects.bucket(entry.id, entry.type);
         }
-        String bucket = MetaObjects.bucket(id, refusedType(x));
+        String bucket = MetaObjects.bucket(x.route().nameOf(MetaObjects.OBJECT), refusedType(x));
         return bucket != null && x.route().buckets().contains(bucket) ? bucket : null;
     }
 
-    /** Of the entries for the refused use case, the one with the longest wait. */
-    private static @Nullable Entry refusedEntry(Exchange x) {
+    /** Of the entries for the refused use case, the one with the longest wait; or one with no id. */
+    private static Entry refusedEntry(Exchange x) {
         String type = refusedType(x);
-        List<Entry> all = x.once(ENTRIES);
-        List<Entry> typed =
-                all.stream().filter(entry -> entry.type.equals(type)).toList();
-        Entry longest = null;
-        for (Entry entry : aboutCall(x, typed.isEmpty() ? all : typed)) {
-            longest = longest == null || entry.until > longest.until ? entry : longest;
+        Entry longest = UNLISTED;
+        for (Entry entry : aboutCall(x, preferring(x.once(ENTRIES), each -> each.type.equals(type)))) {
+            longest = longest.id.isEmpty() || entry.until > longest.until ? entry : longest;
         }
         return longest;
     }
@@ -173,8 +179,16 @@ final class MetaUsage {
 
     /** The entries of the call's object; or all, if the path names it otherwise, as {@code me} or a campaign does. */
     private static List<Entry> aboutCall(Exchange x, List<Entry> entries) {
-        String id = x.route().nameOf(MetaObjects.OBJECT);
-        List<Entry> own = entries.stream().filter(entry -> entry.id.equals(id)).toList();
-        return own.isEmpty() ? entries : own;
+        return preferring(entries, entry -> entry.id.equals(x.route().nameOf(MetaObjects.OBJECT)));
+    }
+
+    /** The entries that pass, or all if none does. */
+    private static List<Entry> preferring(List<Entry> entries, Predicate<Entry> test) {
+        if (entries.size() < 2) {
+            return entries;
+        }
+        List<Entry> passed = new ArrayList<>(entries);
+        passed.removeIf(test.negate());
+        return passed.isEmpty() ? entries : passed;
     }
 }

@@ -31,7 +31,7 @@ final class Pinterest {
     private Pinterest() {}
 
     private static List<Quota> quotas(Exchange x) {
-        return Quota.separate(x.reply.headers(), "x-ratelimit-");
+        return Quota.prefixed(x.reply.headers());
     }
 
     private static Budget window(String name) {

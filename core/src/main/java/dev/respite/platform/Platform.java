@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -34,7 +33,7 @@ public final class Platform {
     private final PlatformBuilder definition;
     private final List<Rule> rules;
     private final List<Budget> budgets;
-    private final AtomicReferenceArray<Rule[]> rulesByStatus = new AtomicReferenceArray<>(1001);
+    private final @Nullable Rows[] rulesByStatus = new Rows[1001];
     private final String[] wakingHeaders;
     private final boolean readsSuccesses;
 
@@ -159,7 +158,7 @@ public final class Platform {
             return false;
         }
         Map<String, String> headers = reply.headers();
-        for (int i = 0; !headers.isEmpty() && i < wakingHeaders.length; i++) {
+        for (int i = 0; i < wakingHeaders.length; i++) {
             if (headers.containsKey(wakingHeaders[i])) {
                 return false;
             }
@@ -207,14 +206,14 @@ public final class Platform {
         return index;
     }
 
-    Rule[] rulesFor(int status) {
+    /** A race only works them out twice. */
+    Rows rulesFor(int status) {
         int index = status >= 0 && status < 1000 ? status : 1000;
-        Rule[] found = rulesByStatus.get(index);
+        Rows found = rulesByStatus[index];
         if (found == null) {
-            found = rules.stream()
+            rulesByStatus[index] = found = new Rows(rules.stream()
                     .filter(rule -> rule.status.test(index) && !rule.has(Rule.Trait.ONLY_RENEWS))
-                    .toArray(Rule[]::new);
-            rulesByStatus.set(index, found);
+                    .toList());
         }
         return found;
     }

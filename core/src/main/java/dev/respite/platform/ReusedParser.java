@@ -1,6 +1,7 @@
 package dev.respite.platform;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -8,12 +9,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One parser that reads short bodies as a sequence of root values. For a typical error, setting a parser up costs as
+ * One parser that reads bodies and headers as a sequence of root values. For a typical error, setting a parser up costs as
  * much as the parsing. A thread that finds it in use makes another.
  */
 final class ReusedParser implements AutoCloseable {
-    /** The longest body, in characters. With the number of uses, it bounds what the parser's buffers keep. */
-    static final int MAX_LENGTH = 2048;
+    /** It is dropped after a longer text. With the number of uses, this bounds what its buffers keep. */
+    private static final int MAX_LENGTH = 2048;
 
     private static final int MAX_USES = 500;
     private static final AtomicReference<@Nullable ReusedParser> IDLE = new AtomicReference<>();
@@ -24,7 +25,6 @@ final class ReusedParser implements AutoCloseable {
     private String text = "";
     private int position;
     private int uses;
-    private boolean finished;
 
     private ReusedParser() throws IOException {
         parser = Json.FACTORY.createParser(new Reader() {
@@ -46,20 +46,20 @@ final class ReusedParser implements AutoCloseable {
         ReusedParser reused = idle == null ? new ReusedParser() : idle;
         reused.text = text;
         reused.position = 0;
-        reused.finished = false;
         return reused;
-    }
-
-    /** Notes that the body was read with no error. Only then is the parser's state known. */
-    void finish() {
-        finished = parser.currentToken() != null && parser.currentToken().isStructEnd();
     }
 
     @Override
     public void close() throws IOException {
+        // Only at the end of a whole object or array is the parser's state known.
+        JsonToken last = parser.currentToken();
+        boolean whole =
+                last != null && last.isStructEnd() && parser.getParsingContext().inRoot();
+        boolean reusable = whole && text.length() <= MAX_LENGTH && ++uses < MAX_USES;
         text = "";
-        if (finished && ++uses < MAX_USES) {
-            // Whatever follows the value must not be taken for the start of the next body.
+        if (reusable) {
+            parser.clearCurrentToken();
+            // Whatever follows the value must not be taken for the start of the next text.
             parser.releaseBuffered(nowhere);
             IDLE.lazySet(this);
         } else {

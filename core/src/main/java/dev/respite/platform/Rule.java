@@ -1,11 +1,9 @@
 package dev.respite.platform;
 
-import dev.respite.http.Times;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -70,7 +68,7 @@ public final class Rule implements Cloneable {
     Function<Exchange, List<Found>> finder;
 
     private boolean guessChosen;
-    private Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    private EnumSet<Trait> traits = EnumSet.noneOf(Trait.class);
 
     record Found(String bucket, long until) {}
 
@@ -102,13 +100,6 @@ public final class Rule implements Cloneable {
         rule.window = window;
         rule.status = code -> code < 300 || code >= 400;
         rule.refusal = new Signal(x -> x.status() == 429);
-        rule.timing = Timing.stated(x -> {
-            long latest = Times.NONE;
-            for (Reading reading : window.stated(x)) {
-                latest = reading.remaining() == 0 ? Math.max(latest, reading.resetAt()) : latest;
-            }
-            return latest;
-        });
         return rule;
     }
 
@@ -204,7 +195,7 @@ public final class Rule implements Cloneable {
     }
 
     Rule with(Trait trait) {
-        Set<Trait> more = EnumSet.of(trait);
+        EnumSet<Trait> more = EnumSet.of(trait);
         more.addAll(traits);
         return change(rule -> rule.traits = more);
     }

@@ -34,6 +34,10 @@ public final class Signal {
         return new Signal(x -> fits.test(x.route().address));
     }
 
+    boolean holds(Exchange x) {
+        return this == ALWAYS || test.test(x);
+    }
+
     public Signal and(Signal other) {
         long either = clues != Clues.UNKNOWN ? clues : other.clues;
         return this == ALWAYS ? other : new Signal(test.and(other.test), either, Field.both(fields, other.fields));

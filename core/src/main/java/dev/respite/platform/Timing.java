@@ -4,6 +4,7 @@ import dev.respite.http.Times;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,12 @@ public final class Timing {
     public Timing roundedDown() {
         return new Timing(
                 origin, (x, slack) -> reader.read(x, 1000), fields, fallback == null ? null : fallback.roundedDown());
+    }
+
+    /** This time, worked out once for a reply however many rules ask. */
+    Timing once() {
+        Function<Exchange, Long> exact = x -> reader.read(x, 0);
+        return new Timing(origin, (x, slack) -> slack == 0 ? x.once(exact) : reader.read(x, slack), fields, fallback);
     }
 
     /** Epoch milliseconds on our clock, or {@link Times#NONE}. */

@@ -66,8 +66,7 @@ final class XApi {
 
     /** Problem types come under both api.twitter.com and api.x.com. */
     private static Signal problem(String name) {
-        String ending = '/' + name;
-        return TYPE.satisfies(type -> type.endsWith(ending));
+        return TYPE.endsWith('/' + name);
     }
 
     private static Budget window(String name, String prefix) {
