@@ -102,6 +102,14 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>../core/src/test/resources</directory>
+        <includes>
+          <include>cases.jsonl</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

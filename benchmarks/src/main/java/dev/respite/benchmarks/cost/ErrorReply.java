@@ -1,97 +1,137 @@
 package dev.respite.benchmarks.cost;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Platforms;
 import java.io.IOException;
+import java.io.Reader;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** From an error reply to its verdict, headers and rules included, beside only parsing its body into a tree. */
+/**
+ * From an error reply to its verdict, headers and rules included, beside only parsing its body into a tree. A platform's
+ * replies are all those of its test cases that are errors with a JSON body, in turn.
+ */
 @State(Scope.Thread)
 public class ErrorReply {
-    @Param({"x", "meta", "meta-expired-token", "linkedin", "tiktok", "youtube", "youtube-details", "meta-32-kb"})
-    public String sample = "";
+    @Param({"x", "meta", "linkedin", "tiktok", "youtube", "bluesky", "pinterest", "meta-32-kb"})
+    public String replies = "";
 
     private final ObjectMapper mapper = new ObjectMapper();
-    private final Instant now = Instant.now();
-    private Call call = Call.of("POST", Fixtures.TWEETS);
-    private Platform platform = Platforms.X;
-    private Reply reply = Fixtures.reply(200, "");
+    private Sample[] samples = {};
+    private @Nullable JsonParser endless;
+    private int next;
+
+    private record Sample(Platform platform, Call call, Reply reply, Instant now) {}
 
     @Setup
-    public void choose() {
-        String meta = "https://graph.facebook.com/v21.0/100000000000001/feed";
-        String youTube = "https://www.googleapis.com/youtube/v3/search?q=java";
-        switch (sample) {
-            case "x" ->
-                reply = Fixtures.xWindow(
-                        429,
-                        json(
-                                "{'title':'Too Many Requests','detail':'Too Many Requests','type':'about:blank','status':429}"),
-                        0);
-            case "meta" ->
-                use(
-                        meta,
-                        403,
-                        "{'error':{'message':'(#4) Application request limit reached','type':'OAuthException','is_transient':true,'code':4,'fbtrace_id':'AmadeUpTrace03xK9'}}");
-            case "meta-expired-token" ->
-                use(
-                        meta,
-                        400,
-                        "{'error':{'message':'Error validating access token: Session has expired','type':'OAuthException','code':190,'error_subcode':463,'fbtrace_id':'AmadeUpTrace03xK9'}}");
-            case "linkedin" ->
-                use(
-                        "https://api.linkedin.com/rest/posts",
-                        429,
-                        "{'status':429,'serviceErrorCode':101,'code':'TOO_MANY_REQUESTS','message':'Resource level throttle APPLICATION DAY limit for calls to this resource is reached.'}");
-            case "tiktok" ->
-                use(
-                        "https://open.tiktokapis.com/v2/post/publish/video/init/",
-                        429,
-                        "{'data':{},'error':{'code':'rate_limit_exceeded','message':'Too many calls.','log_id':'20261210150000AAAA0000BBBB1111CC'}}");
-            case "youtube" ->
-                use(
-                        youTube,
-                        403,
-                        "{'error':{'code':403,'message':'The request cannot be completed because you have exceeded your quota.','errors':[{'message':'The request cannot be completed because you have exceeded your quota.','domain':'youtube.quota','reason':'quotaExceeded'}]}}");
-            case "youtube-details" ->
-                use(
-                        youTube,
-                        429,
-                        "{'error':{'code':429,'message':'Quota exceeded for limit Search Queries per day','errors':[{'message':'Quota exceeded for limit Search Queries per day','domain':'global','reason':'rateLimitExceeded'}],'status':'RESOURCE_EXHAUSTED','details':[{'@type':'type.googleapis.com/google.rpc.ErrorInfo','reason':'RATE_LIMIT_EXCEEDED','domain':'googleapis.com','metadata':{'service':'youtube.googleapis.com','consumer':'projects/100000000001','quota_metric':'youtube.googleapis.com/search_list','quota_limit':'defaultSearchListPerDayPerProject','quota_unit':'1/d/{project}','quota_limit_value':'100'}}]}}");
-            default ->
-                use(
-                        meta,
-                        400,
-                        "{'error':{'error_data':[" + "{'blame_field':'targeting','index':12345},".repeat(750)
-                                + "{}],'code':17}}");
-        }
-    }
-
-    private void use(String url, int status, String body) {
-        call = Call.of("POST", url);
-        platform = Platforms.of(call.uri());
-        reply = Fixtures.reply(status, json(body));
-    }
-
-    private static String json(String text) {
-        return text.replace('\'', '"');
+    public void choose() throws IOException {
+        samples = replies.equals("meta-32-kb") ? new Sample[] {large()} : cases(replies);
+        endless = mapper.getFactory()
+                .createParser(repeating(
+                        Arrays.stream(samples).map(each -> each.reply.body()).collect(joining())));
     }
 
     @Benchmark
     public Object respite() {
-        return platform.read(call, reply, now);
+        Sample sample = next();
+        return sample.platform.read(sample.call, sample.reply, sample.now);
     }
 
     @Benchmark
     public Object jackson() throws IOException {
-        return mapper.readTree(reply.body());
+        return mapper.readTree(next().reply.body());
+    }
+
+    /** The least that any reader built on Jackson pays: a parser that is already open passes over one body. */
+    @Benchmark
+    public Object tokensOnly() throws IOException {
+        JsonParser parser = requireNonNull(endless);
+        parser.nextToken();
+        return parser.skipChildren();
+    }
+
+    private Sample next() {
+        next = next + 1 == samples.length ? 0 : next + 1;
+        return samples[next];
+    }
+
+    private static Sample large() {
+        String body = "{\"error\":{\"error_data\":[" + "{\"blame_field\":\"targeting\",\"index\":12345},".repeat(750)
+                + "{}],\"code\":17}}";
+        Call call = Call.of("POST", "https://graph.facebook.com/v21.0/100000000000001/feed");
+        return new Sample(Platforms.META, call, Fixtures.reply(400, body), Instant.now());
+    }
+
+    private Sample[] cases(String platform) throws IOException {
+        List<JsonNode> all = mapper.readerFor(JsonNode.class)
+                .<JsonNode>readValues(ErrorReply.class.getResourceAsStream("/cases.jsonl"))
+                .readAll();
+        return all.stream()
+                .filter(each -> each.path("platform").asText().equals(platform))
+                .filter(each -> each.path("status").asInt() >= 400
+                        && isObject(each.path("body").asText()))
+                .map(ErrorReply::sample)
+                .toArray(Sample[]::new);
+    }
+
+    private boolean isObject(String body) {
+        try {
+            return mapper.readTree(body).isObject();
+        } catch (JsonProcessingException e) {
+            return false;
+        }
+    }
+
+    private static Sample sample(JsonNode source) {
+        Map<String, List<String>> headers = new HashMap<>();
+        for (JsonNode pair : source.path("headers")) {
+            headers.computeIfAbsent(pair.path(0).asText(), name -> new ArrayList<>())
+                    .add(pair.path(1).asText());
+        }
+        String[] request = source.path("request").asText().split(" ", 2);
+        return new Sample(
+                Platforms.named(source.path("platform").asText()),
+                Call.of(request[0], request[1]),
+                Reply.of(
+                        source.path("status").asInt(),
+                        headers,
+                        source.path("body").asText()),
+                Instant.parse(source.path("now").asText()));
+    }
+
+    private static Reader repeating(String text) {
+        return new Reader() {
+            private int position;
+
+            @Override
+            public int read(char[] into, int offset, int length) {
+                int count = Math.min(length, text.length() - position);
+                text.getChars(position, position + count, into, offset);
+                position = (position + count) % text.length();
+                return count;
+            }
+
+            @Override
+            public void close() {}
+        };
     }
 }
