@@ -145,7 +145,7 @@ final class Gate {
         }
         long now = ticket.sentAt();
         var taking = ledger.take(ticket.charges(), mode, now);
-        boolean tookTime = !taking.isDone();
+        boolean tookTime = !taking.isDone() || !ticket.probes().isEmpty();
         return then(taking, answer -> {
             if (answer.isEmpty()) {
                 return finish(call, ticket, mode, tookTime);

@@ -138,6 +138,17 @@ class SlowStoreTest extends Scenario {
     }
 
     @Test
+    void aBlockThatArrivesDuringTheLeaseHoldsAProbeWhoseBudgetsAnswerAtOnce() {
+        lapseAStop();
+        CompletableFuture<Reply> result = start(slowTo("lease"));
+
+        direct.hold(Scope.app(), START.plusSeconds(60));
+        roundTrip.complete(null);
+
+        assertStoppedUnsent(result);
+    }
+
+    @Test
     void aProbeIsNotHeldBackByItsOwnLease() {
         lapseAStop();
         CompletableFuture<Reply> result = start(slowTo("take"));
