@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.function.Predicate;
 import org.reactivestreams.Subscription;
 import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferFactory;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.core.io.buffer.DefaultDataBufferFactory;
 import reactor.core.publisher.BaseSubscriber;
@@ -15,14 +16,17 @@ import reactor.core.publisher.Sinks;
 
 /**
  * Fetches the start of a reactive body for a guard, and then gives the caller all of it. The rest stays on the wire
- * until the caller asks. Chunks are copied to the heap, so a response that is dropped leaks no pooled buffer.
+ * until the caller asks. The start is copied to the heap, so a response that is dropped leaks no pooled buffer.
  */
 final class FetchedAhead extends BaseSubscriber<DataBuffer> {
     private final int limit;
     private final Predicate<Reply.Body> isEnough;
     private final ByteArrayOutputStream start = new ByteArrayOutputStream();
     private final Sinks.One<byte[]> fetched = Sinks.one();
-    private final Sinks.Many<byte[]> rest = Sinks.many().unicast().onBackpressureBuffer();
+    private final Sinks.Many<DataBuffer> rest = Sinks.many().unicast().onBackpressureBuffer();
+
+    /** That of the chunks, since buffers of one kind join without a copy. */
+    private volatile DataBufferFactory factory = DefaultDataBufferFactory.sharedInstance;
 
     private boolean paused;
 
@@ -40,10 +44,11 @@ final class FetchedAhead extends BaseSubscriber<DataBuffer> {
     }
 
     Flux<DataBuffer> whole() {
-        Flux<byte[]> tail = rest.asFlux().doOnRequest(this::request);
-        return Flux.concat(fetched.asMono().filter(bytes -> bytes.length > 0), tail)
+        Mono<DataBuffer> head =
+                fetched.asMono().filter(bytes -> bytes.length > 0).map(bytes -> factory.wrap(bytes));
+        return Flux.concat(head, rest.asFlux().doOnRequest(this::request))
                 .doOnCancel(this::dispose)
-                .map(DefaultDataBufferFactory.sharedInstance::wrap);
+                .doOnDiscard(DataBuffer.class, DataBufferUtils::release);
     }
 
     @Override
@@ -53,13 +58,16 @@ final class FetchedAhead extends BaseSubscriber<DataBuffer> {
 
     @Override
     protected void hookOnNext(DataBuffer buffer) {
+        if (paused) {
+            if (rest.tryEmitNext(buffer).isFailure()) {
+                DataBufferUtils.release(buffer);
+            }
+            return;
+        }
+        factory = buffer.factory();
         byte[] chunk = new byte[buffer.readableByteCount()];
         buffer.read(chunk);
         DataBufferUtils.release(buffer);
-        if (paused) {
-            rest.tryEmitNext(chunk);
-            return;
-        }
         start.writeBytes(chunk);
         paused = start.size() >= limit || isEnough.test(() -> new ByteArrayInputStream(start.toByteArray()));
         if (paused) {
