@@ -1,7 +1,6 @@
 package dev.respite;
 
 import dev.respite.http.Call;
-import dev.respite.platform.Platform;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
@@ -10,7 +9,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
-import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.PushPromiseHandler;
 import java.net.http.WebSocket;
 import java.time.Duration;
@@ -39,19 +37,31 @@ final class GuardedHttpClient extends HttpClient {
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler)
             throws IOException, InterruptedException {
         Call call = callOf(request);
-        BodyHandler<?> holding = holding(handler, call);
-        CompletableFuture<HttpResponse<T>> delivered;
         try {
-            delivered = HeldResponse.deliver(guard.execute(call, () -> client.send(request, holding)), handler);
+            return await(HeldResponse.deliver(guard.execute(call, () -> sendOnce(request, handler, call)), handler));
         } catch (IOException | InterruptedException | RuntimeException e) {
             throw e;
         } catch (Exception e) {
             throw new AssertionError("HttpClient.send declares no other exception", e);
         }
+    }
+
+    private HttpResponse<Object> sendOnce(HttpRequest request, BodyHandler<?> handler, Call call)
+            throws IOException, InterruptedException {
+        HoldingHandler holding = new HoldingHandler(guard.platform(), call, handler);
         try {
-            return delivered.get();
+            return await(holding.readable(client.send(request, holding)));
         } catch (InterruptedException e) {
-            delivered.cancel(true);
+            holding.drop();
+            throw e;
+        }
+    }
+
+    private static <T> T await(CompletableFuture<T> step) throws IOException, InterruptedException {
+        try {
+            return step.get();
+        } catch (InterruptedException e) {
+            step.cancel(true);
             throw e;
         } catch (ExecutionException e) {
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
@@ -67,10 +77,8 @@ final class GuardedHttpClient extends HttpClient {
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(
             HttpRequest request, BodyHandler<T> handler, @Nullable PushPromiseHandler<T> pushes) {
         Call call = callOf(request);
-        @SuppressWarnings("unchecked") // Only deliver looks at the body, and it knows which kind it is.
-        BodyHandler<T> holding = (BodyHandler<T>) holding(handler, call);
-        CompletableFuture<HttpResponse<T>> sent =
-                guard.executeAsync(call, () -> client.sendAsync(request, holding, pushes));
+        CompletableFuture<HttpResponse<Object>> sent =
+                guard.executeAsync(call, () -> sendOnceAsync(request, handler, pushes, call));
         CompletableFuture<HttpResponse<T>> result =
                 sent.thenCompose(response -> HeldResponse.deliver(response, handler));
         var unused = result.whenComplete((done, failure) -> {
@@ -82,16 +90,19 @@ final class GuardedHttpClient extends HttpClient {
         return result;
     }
 
-    /** The user's handler, unless the rules need the start of the body first. */
-    @SuppressWarnings("unchecked") // Nothing but deliver takes the body out again.
-    private BodyHandler<Object> holding(BodyHandler<?> handler, Call call) {
-        return info -> {
-            Platform platform = guard.platform();
-            int limit = platform.bodyLimit(call, info.statusCode());
-            return limit == 0
-                    ? (BodySubscriber<Object>) handler.apply(info)
-                    : new HeldBody(limit, start -> platform.hasSeenEnough(call, info.statusCode(), start));
-        };
+    @SuppressWarnings("unchecked") // A pushed response goes to the user alone.
+    private CompletableFuture<HttpResponse<Object>> sendOnceAsync(
+            HttpRequest request, BodyHandler<?> handler, @Nullable PushPromiseHandler<?> pushes, Call call) {
+        HoldingHandler holding = new HoldingHandler(guard.platform(), call, handler);
+        var sent = client.sendAsync(request, holding, (PushPromiseHandler<Object>) pushes);
+        var readable = sent.thenCompose(holding::readable);
+        var unused = readable.whenComplete((done, failure) -> {
+            if (failure != null) {
+                sent.cancel(true);
+                holding.drop();
+            }
+        });
+        return readable;
     }
 
     /** Overrides the method that JDK 21 adds. */

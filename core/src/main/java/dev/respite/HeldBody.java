@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow.Subscriber;
 import java.util.concurrent.Flow.Subscription;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -18,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * A body of the JDK's client, paused after its start. Once the guard has read that, the user's subscriber gets all of
  * it; or, after a refusal, none, so that no error text is left in the user's file.
  */
-final class HeldBody implements BodySubscriber<Object>, Reply.Body, AutoCloseable {
+final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCloseable {
     private final int limit;
     private final Predicate<Reply.Body> isEnough;
     private final List<ByteBuffer> start = new ArrayList<>();
-    private final CompletableFuture<Object> paused = new CompletableFuture<>();
+    private final CompletableFuture<HeldBody> paused = new CompletableFuture<>();
     private final CompletableFuture<Subscription> upstream = new CompletableFuture<>();
 
     /** Completes once the user has the start. Nothing that follows it may overtake it. */
@@ -35,8 +36,8 @@ final class HeldBody implements BodySubscriber<Object>, Reply.Body, AutoCloseabl
         this.limit = limit;
     }
 
-    @Override
-    public CompletionStage<Object> getBody() {
+    /** Completes once the start is here. A body that breaks off is left for the user to meet. */
+    CompletableFuture<HeldBody> paused() {
         return paused;
     }
 
@@ -65,8 +66,8 @@ final class HeldBody implements BodySubscriber<Object>, Reply.Body, AutoCloseabl
 
     @Override
     public void onError(Throwable failure) {
-        paused.completeExceptionally(failure);
         var unused = replayed.thenAccept(user -> user.onError(failure));
+        paused.complete(this);
     }
 
     @Override
@@ -105,7 +106,7 @@ final class HeldBody implements BodySubscriber<Object>, Reply.Body, AutoCloseabl
 
     @Override
     public void close() {
-        upstream.join().cancel();
+        var unused = upstream.thenAccept(Subscription::cancel);
     }
 
     @Override

@@ -10,12 +10,12 @@ import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
-/** A response whose {@link HeldBody} has been handed to the user's handler. */
+/** A response with another body: first a {@link HeldBody}, and then what the user's handler makes of that. */
 final class HeldResponse<T extends @Nullable Object> implements HttpResponse<T> {
     private final HttpResponse<?> original;
     private final T body;
 
-    private HeldResponse(HttpResponse<?> original, T body) {
+    HeldResponse(HttpResponse<?> original, T body) {
         this.original = original;
         this.body = body;
     }

@@ -47,10 +47,10 @@ class HeldBodyTest {
     @Test
     void itAsksForOnePartAtATimeUntilItHasTheStart() {
         arrive("abc");
-        assertThat(body.getBody()).isNotDone();
+        assertThat(body.paused()).isNotDone();
 
         arrive("d");
-        assertThat(body.getBody()).isCompletedWithValue(body);
+        assertThat(body.paused()).isCompletedWithValue(body);
         assertThat(asked).containsExactly("1", "1");
     }
 
@@ -60,7 +60,7 @@ class HeldBodyTest {
 
         arrive("a");
 
-        assertThat(body.getBody()).isCompletedWithValue(body);
+        assertThat(body.paused()).isCompletedWithValue(body);
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.respite.testkit.Response;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.CookieManager;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -29,8 +30,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -168,6 +173,53 @@ class JdkClientTest extends Scenario {
 
         assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString())).isInstanceOf(IOException.class);
         assertThat(server.requests()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRefusalWhoseBodyBreaksOffIsStillARefusal(boolean async) throws Exception {
+        answers.add(
+                Answer.raw("HTTP/1.1 429 Slow\r\nRetry-After: 2\r\nContent-Length: 500\r\n\r\n{\"err".getBytes(UTF_8)));
+
+        assertThat(send(async, post(), BodyHandlers.ofString()).body()).isEqualTo("{}");
+        assertThat(server.requests()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void givingUpOnAnErrorBodyThatStallsClosesTheConnection(boolean async) throws Exception {
+        try (ServerSocket slow = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            URI uri = URI.create("http://127.0.0.1:" + slow.getLocalPort() + "/me");
+            HttpRequest get = HttpRequest.newBuilder(uri).build();
+            CountDownLatch headersRead = new CountDownLatch(1);
+            HttpClient watched = guard.wrap(HttpClient.newBuilder()
+                    .cookieHandler(new CookieManager(null, (from, cookie) -> {
+                        headersRead.countDown();
+                        return false;
+                    }))
+                    .build());
+            Future<?> response = async
+                    ? watched.sendAsync(get, BodyHandlers.ofString())
+                    : onAnotherThread(() -> watched.send(get, BodyHandlers.ofString()));
+            try (Socket connection = slow.accept()) {
+                connection
+                        .getOutputStream()
+                        .write("HTTP/1.1 400 Bad\r\nSet-Cookie: a=b\r\nContent-Length: 500\r\n\r\n{".getBytes(UTF_8));
+                headersRead.await();
+
+                response.cancel(true);
+
+                assertThat(connection.getInputStream().readAllBytes())
+                        .asString(UTF_8)
+                        .startsWith("GET /me");
+            }
+        }
+    }
+
+    private static Future<?> onAnotherThread(Callable<?> task) {
+        FutureTask<?> future = new FutureTask<>(task);
+        new Thread(future).start();
+        return future;
     }
 
     @Test
