@@ -17,6 +17,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -36,11 +37,12 @@ import org.springframework.web.reactive.function.client.WebClient;
 
 /**
  * Each client adapter beside its bare client, on loopback. The two take turns call by call, so that drift in the
- * machine, the collector and the connection falls on both alike, and the medians are compared.
+ * machine, the collector and the connection falls on both alike. Means are compared: a large body takes one of two
+ * times, by which cores the client's threads land on, and a median jumps between them.
  */
 public final class Clients {
     private static final long WARM_UP = Duration.ofSeconds(5).toNanos();
-    private static final long MEASURE = Duration.ofSeconds(4).toNanos();
+    private static final long MEASURE = Duration.ofSeconds(15).toNanos();
 
     private Clients() {}
 
@@ -138,26 +140,49 @@ public final class Clients {
 
     private static void compare(String row, Pair pair) {
         try {
-            medians(pair, WARM_UP);
-            double[] micros = medians(pair, MEASURE);
+            time(pair, WARM_UP);
+            List<Mean> micros = time(pair, MEASURE);
+            Mean bare = micros.get(0);
+            Mean guarded = micros.get(1);
+            double ratio = guarded.value / bare.value;
+            double margin = 1.96 * ratio * Math.hypot(bare.error / bare.value, guarded.error / guarded.value);
             System.out.printf(
-                    Locale.ROOT, "| %s | %,.1f | %,.1f | %.2f× |%n", row, micros[0], micros[1], micros[1] / micros[0]);
+                    Locale.ROOT,
+                    "| %s | %,.1f | %,.1f | %.2f ± %.2f |%n",
+                    row,
+                    bare.value,
+                    guarded.value,
+                    ratio,
+                    margin);
         } catch (Exception e) {
             throw new IllegalStateException(row, e);
         }
     }
 
-    private static double[] medians(Pair pair, long nanos) throws Exception {
-        List<List<Long>> times = List.of(new ArrayList<>(), new ArrayList<>());
+    private static List<Mean> time(Pair pair, long nanos) throws Exception {
+        List<List<Double>> micros = List.of(new ArrayList<>(), new ArrayList<>());
         Random order = new Random(1);
         for (long end = System.nanoTime() + nanos; System.nanoTime() < end; ) {
             int which = order.nextInt(2);
             long start = System.nanoTime();
             (which == 0 ? pair.bare : pair.guarded).call();
-            times.get(which).add(System.nanoTime() - start);
+            micros.get(which).add((System.nanoTime() - start) / 1e3);
         }
-        return times.stream()
-                .mapToDouble(each -> each.stream().sorted().toList().get(each.size() / 2) / 1e3)
-                .toArray();
+        return micros.stream().map(Mean::of).toList();
+    }
+
+    /** A mean and its standard error, without the slowest 1%, which the collector's pauses fall on. */
+    private record Mean(double value, double error) {
+        static Mean of(List<Double> times) {
+            double[] kept = times.stream()
+                    .mapToDouble(Double::doubleValue)
+                    .sorted()
+                    .limit(times.size() - times.size() / 100)
+                    .toArray();
+            double mean = Arrays.stream(kept).sum() / kept.length;
+            double squares =
+                    Arrays.stream(kept).map(time -> Math.pow(time - mean, 2)).sum();
+            return new Mean(mean, Math.sqrt(squares) / kept.length);
+        }
     }
 }
