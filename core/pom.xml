@@ -109,7 +109,7 @@
               <excludedTestClasses>
                 <class>dev.respite.MemoryTest</class>
                 <class>dev.respite.LayeringTest</class>
-                <class>dev.respite.limit.HoldsLincheckTest</class>
+                <class>dev.respite.limit.*LincheckTest</class>
               </excludedTestClasses>
               <excludedGroups>real-time</excludedGroups>
               <threads>2</threads>

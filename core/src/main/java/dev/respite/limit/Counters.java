@@ -41,6 +41,9 @@ final class Counters {
 
     @Nullable
     Shortfall take(List<Charge> charges, Mode mode, long now) {
+        if (mode == Mode.TAKE && charges.size() == 1 && takeWithoutLock(charges.get(0))) {
+            return null;
+        }
         Object first = appLock;
         boolean app = false;
         for (int i = 0; i < charges.size(); i++) {
@@ -57,6 +60,12 @@ final class Counters {
                 return shortfall != null && mode == Mode.TAKE ? queued(shortfall, charges, now) : shortfall;
             }
         }
+    }
+
+    private boolean takeWithoutLock(Charge charge) {
+        return charge.type() == Budget.Type.DAILY
+                && table.get(charge.counter()) instanceof DailyCounter daily
+                && daily.tryTake(charge);
     }
 
     private @Nullable Shortfall shortfall(List<Charge> charges, long now) {
