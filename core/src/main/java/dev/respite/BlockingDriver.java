@@ -19,7 +19,8 @@ final class BlockingDriver {
             Denial denial;
             if (admission instanceof Ticket ticket) {
                 Nest nest = execution.open(ticket);
-                T result;
+                T result = null;
+                denial = null;
                 try {
                     result = nest.run(send);
                 } catch (Throwable failure) {
@@ -27,12 +28,8 @@ final class BlockingDriver {
                     if (denial == null) {
                         throw failure;
                     }
-                    if (sitOut(execution.pause(denial, true))) {
-                        continue;
-                    }
-                    return Either.left(denial.block());
                 }
-                denial = execution.close(nest, result, false);
+                denial = denial != null ? denial : execution.close(nest, result, false);
                 if (denial == null) {
                     return Either.right(result);
                 }

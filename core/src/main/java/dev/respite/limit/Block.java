@@ -21,8 +21,8 @@ public record Block(Kind kind, Instant until, Instant retryAt, Scope scope, Stri
     /** A block as one caller meets it, from times in epoch milliseconds. */
     public static Block of(Kind kind, long until, Scope scope, String rule, Basis basis, long now) {
         // Under one percent, so that spreading costs a queue no time to speak of.
-        int spread = (int) Math.min((until - now) / 120, MAX_SPREAD);
-        int share = spread <= 0 ? 0 : ThreadLocalRandom.current().nextInt(spread);
+        long spread = Math.max(0, Math.min((until - now) / 120, MAX_SPREAD));
+        long share = (long) (spread * ThreadLocalRandom.current().nextFloat());
         return new Block(kind, Instant.ofEpochMilli(until), Instant.ofEpochMilli(until + share), scope, rule, basis);
     }
 
