@@ -5,9 +5,7 @@ import dev.respite.benchmarks.workloads.Limit.Draw;
 import dev.respite.benchmarks.workloads.Limit.Known;
 import dev.respite.testkit.Response;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Sorts a run's refusals from the server's side, in one way for every contender. A block begins when a limit refuses a
@@ -15,9 +13,13 @@ import java.util.Set;
  */
 final class Refusals {
     private final boolean quotaStated;
-    private final Set<Count> blocked = new HashSet<>();
+
+    /** When the first refusal of each block came back. */
+    private final Map<Count, Long> blocked = new HashMap<>();
+
     private final Map<Count, Long> reportedAt = new HashMap<>();
     private long repeated;
+    private long inFlight;
     private long foreseeable;
 
     Refusals(boolean quotaStated) {
@@ -27,7 +29,7 @@ final class Refusals {
     /** The server has answered a call that left at {@code sentAt}; the reply will arrive at {@code returnsAt}. */
     void record(Job job, Response reply, long sentAt, long returnsAt) {
         if (reply.status() >= 400) {
-            refused(job, reply, sentAt);
+            refused(job, reply, sentAt, returnsAt);
         }
         for (Draw draw : job.draws()) {
             Count count = draw.count(job.account());
@@ -40,11 +42,14 @@ final class Refusals {
         }
     }
 
-    private void refused(Job job, Response refusal, long sentAt) {
+    private void refused(Job job, Response refusal, long sentAt, long returnsAt) {
         for (Draw draw : job.draws()) {
             if (draw.limit().refusedIn().test(refusal)) {
                 Count count = draw.count(job.account());
-                repeated += blocked.add(count) ? 0 : 1;
+                Long heardAt = blocked.get(count);
+                repeated += heardAt == null ? 0 : 1;
+                inFlight += heardAt != null && sentAt <= heardAt ? 1 : 0;
+                blocked.merge(count, returnsAt, Math::min);
                 foreseeable += wasKnown(count, sentAt) ? 1 : 0;
                 return;
             }
@@ -62,6 +67,11 @@ final class Refusals {
     /** Refusals beyond the first of each block. */
     long repeated() {
         return repeated;
+    }
+
+    /** The repeated refusals of calls that had left before any refusal of their block came back. */
+    long inFlight() {
+        return inFlight;
     }
 
     /** Refusals by a budget that was documented, stated or reported before the call left. */

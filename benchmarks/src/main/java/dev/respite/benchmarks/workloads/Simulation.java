@@ -78,6 +78,7 @@ final class Simulation {
         return new Run(
                 server.refused(),
                 refusals.repeated(),
+                refusals.inFlight(),
                 refusals.foreseeable(),
                 deferrals,
                 now - start,

@@ -20,8 +20,9 @@ final class Tables {
         List<String> lines = new ArrayList<>(List.of(
                 "Calls refused: the total, and in brackets those beyond the first of each block.",
                 "",
-                "| Platform | Accounts | Jobs | Backoff | By hand | Guard | Guard, by a known budget |",
-                "|---|--:|--:|--:|--:|--:|--:|"));
+                "| Platform | Accounts | Jobs | Backoff | By hand | Guard | Guard's repeats already in flight"
+                        + " | Guard, by a known budget |",
+                "|---|--:|--:|--:|--:|--:|--:|--:|"));
         for (Comparison row : results) {
             lines.add(row(
                     row,
@@ -29,6 +30,7 @@ final class Tables {
                     refused(row, Contender.BACKOFF),
                     refused(row, Contender.BY_HAND),
                     guards(row, Tables::refused),
+                    guards(row, (same, guard) -> count(row.mean(guard, Run::inFlight))),
                     guards(row, (same, guard) -> count(row.mean(guard, Run::foreseeable)))));
         }
         lines.add("\nAfter a slash comes the guard with its quota stated.\n");

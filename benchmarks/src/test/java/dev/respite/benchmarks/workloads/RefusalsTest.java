@@ -28,6 +28,16 @@ class RefusalsTest {
     }
 
     @Test
+    void aRepeatWasInFlightIfItLeftBeforeAnyRefusalCameBack() {
+        refusals.record(job("alice"), REFUSED, 0, 100);
+        refusals.record(job("alice"), REFUSED, 10, 50);
+        refusals.record(job("alice"), REFUSED, 51, 200);
+
+        assertThat(refusals.repeated()).isEqualTo(2);
+        assertThat(refusals.inFlight()).isOne();
+    }
+
+    @Test
     void aBudgetIsKnownOnceAReportOfItHasArrived() {
         refusals.record(job("alice"), ACCEPTED.withHeader("left", "0"), 0, 100);
         refusals.record(job("alice"), REFUSED, 99, 200);
