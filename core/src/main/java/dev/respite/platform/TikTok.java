@@ -45,7 +45,9 @@ final class TikTok {
                             .when(Signal.route("/v2/research/**"))
                             .blocks(ROUTE.appWide()),
                     minute("minute"),
-                    publishingCap("post-cap", "spam_risk_too_many_posts", "posts", VIDEO_INIT),
+                    // Only time frees this one, whereas a creator can finish a draft.
+                    publishingCap("post-cap", "spam_risk_too_many_posts", "posts", VIDEO_INIT)
+                            .guessing(ofHours(4), ofHours(12)),
                     publishingCap("pending-drafts", "spam_risk_too_many_pending_share", "drafts", INBOX_INIT),
                     // A cap of the app, but creators who are already counted probably still pass.
                     publishingCap("active-users", "reached_active_user_cap", "posts", VIDEO_INIT),
