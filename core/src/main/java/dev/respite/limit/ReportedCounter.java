@@ -118,8 +118,10 @@ final class ReportedCounter extends Counter {
             resetAt = reading.resetAt();
             assumed = false;
         } else {
-            if (!receipt.taken() && reading.remaining() < remaining) {
-                stragglers = (now < stragglingUntil ? stragglers : 0) + remaining - reading.remaining();
+            if (!receipt.taken()) {
+                // A reply that another has overtaken still shows that such calls are out.
+                long shown = Math.max(receipt.charge().cost(), remaining - reading.remaining());
+                stragglers = (now < stragglingUntil ? stragglers : 0) + shown;
                 stragglingUntil = now + STRAGGLING;
             }
             remaining = Math.min(remaining, reading.remaining());

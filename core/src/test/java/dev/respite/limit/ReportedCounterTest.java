@@ -154,11 +154,19 @@ class ReportedCounterTest extends Counting<ReportedCounter> {
         learn(7);
         overhear(ONE, left(6, 10, RESET), NOW, NOW);
         overhear(ONE, left(4, 10, RESET), NOW, NOW + 500);
-        overhear(ONE, left(4, 10, RESET), NOW, NOW + 900);
 
         assertThat(fill(ONE, NOW + 900)).isEqualTo(1);
         assertThat(counter.fitsAt(cost(3), NOW + 1_499)).isEqualTo(NOW + 1_500);
         assertThat(fill(ONE, NOW + 1_500)).isEqualTo(3);
+    }
+
+    @Test
+    void anUncountedCallWhoseReplyWasOvertakenKeepsAPlaceToo() {
+        learn(4);
+        overhear(ONE, left(9, 10, RESET), NOW, NOW + 100);
+
+        assertThat(fill(ONE, NOW + 1_099)).isEqualTo(3);
+        assertThat(fill(ONE, NOW + 1_100)).isEqualTo(1);
     }
 
     @Test

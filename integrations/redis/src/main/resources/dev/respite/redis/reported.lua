@@ -56,8 +56,9 @@ local function learn(count, reading, straggler)
     count.remaining, count.earliestReset, count.resetAt = reading.remaining, reading.earliest, reading.resetAt
     count.learned = 1
   else
-    if straggler and reading.remaining < count.remaining then
-      count.stragglers, count.stragglingUntil = stragglers(count) + count.remaining - reading.remaining, now + STRAGGLING
+    if straggler then
+      local shown = math.max(reading.cost, count.remaining - reading.remaining)
+      count.stragglers, count.stragglingUntil = stragglers(count) + shown, now + STRAGGLING
     end
     count.remaining = math.min(count.remaining, reading.remaining)
     count.earliestReset = math.max(count.earliestReset, reading.earliest)
