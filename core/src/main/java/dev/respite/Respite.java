@@ -147,9 +147,13 @@ public final class Respite {
                 return null;
             }
             Call call = reply.call().orElse(UNKNOWN_CALL);
+            Platform platform = platformOf.apply(call.uri());
+            if (platform.isQuiet(reply)) {
+                return null;
+            }
             Clock time = clock == null ? Clock.systemUTC() : clock;
             long now = time.millis();
-            Verdict verdict = platformOf.apply(call.uri()).read(call, reply, Instant.ofEpochMilli(now));
+            Verdict verdict = platform.read(call, reply, Instant.ofEpochMilli(now));
             return verdict.governing()
                     .map(limit -> new Finding(reply, limit, verdict, now, maxWait))
                     .orElse(null);
