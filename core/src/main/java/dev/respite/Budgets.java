@@ -51,21 +51,30 @@ final class Budgets {
         for (int i = 0; i < claims.size(); i++) {
             Claim claim = claims.get(i);
             Budget budget = claim.budget();
-            if (budget.isCounted() || (budget.isLearned() && ledger.hasCounter(counter(claim, call)))) {
-                charges = charges.isEmpty() ? new ArrayList<>(2) : charges;
-                charges.add(charge(claim, call, now));
+            if (budget.isCounted() || (budget.isLearned() && ledger.hasCounter(owner(claim, call), claim.counter()))) {
+                charges = plus(charges, charge(claim, call, now));
             }
         }
         return charges;
     }
 
-    private static Scope counter(Claim claim, Call call) {
-        return new Scope(claim.budget().isAppWide() ? null : call.account(), claim.counter());
+    /** Nearly every call has one charge or none. */
+    private static <T> List<T> plus(List<T> list, T item) {
+        if (list.isEmpty()) {
+            return List.of(item);
+        }
+        List<T> longer = new ArrayList<>(list);
+        longer.add(item);
+        return longer;
+    }
+
+    private static @Nullable String owner(Claim claim, Call call) {
+        return claim.budget().isAppWide() ? null : call.account();
     }
 
     private Charge charge(Claim claim, Call call, long now) {
         int cost = claim.budget().isWeighted() ? call.cost().orElse(claim.cost()) : claim.cost();
-        return charge(claim.budget(), counter(claim, call), cost, call.isBackground(), now);
+        return charge(claim.budget(), new Scope(owner(claim, call), claim.counter()), cost, call.isBackground(), now);
     }
 
     private Charge charge(Budget budget, Scope counter, int cost, boolean background, long now) {
@@ -104,7 +113,7 @@ final class Budgets {
     void settle(Call call, Admission.Ticket ticket, Outcome outcome, Verdict verdict, long now) {
         long sentAt = ticket.sentAt() == 0 ? now - UNKNOWN_LATENCY : ticket.sentAt();
         List<Claim> claims = platform.route(call).claims();
-        List<Receipt> receipts = new ArrayList<>(2);
+        List<Receipt> receipts = List.of();
         for (int i = 0; i < claims.size(); i++) {
             Claim claim = claims.get(i);
             Charge taken = taken(ticket, claim);
@@ -116,7 +125,7 @@ final class Budgets {
                 }
             } else if (taken != null || (reading != null && tellsSize(reading))) {
                 Charge charge = taken == null ? charge(claim, call, now) : taken;
-                receipts.add(new Receipt(charge, taken != null, sentAt, outcome, reading));
+                receipts = plus(receipts, new Receipt(charge, taken != null, sentAt, outcome, reading));
             }
         }
         if (!receipts.isEmpty()) {

@@ -94,8 +94,8 @@ final class Gate {
                 Scope scope = Scope.app().bucket(bucket);
                 return Denial.held(Block.of(Kind.STOP, now + FORCED_WAIT, scope, "forced-open", Basis.GUESS, now));
             }
-            longest = weigh(ledger.hold(new Scope(null, bucket)), longest, lapsed, now);
-            longest = weigh(ledger.hold(new Scope(call.account(), bucket)), longest, lapsed, now);
+            longest = weigh(ledger.hold(null, bucket), longest, lapsed, now);
+            longest = weigh(ledger.hold(call.account(), bucket), longest, lapsed, now);
         }
         if (longest != null) {
             return Denial.held(longest.toBlock(now));

@@ -44,9 +44,13 @@ public interface Ledger {
     /** Whether the app and the account surely have no hold and no count, so that their call needs no other look. */
     boolean isClear(String account);
 
-    /** The hold on exactly this scope, live or lapsed. */
+    /** The hold on exactly this bucket of an account, or with null of the app; live or lapsed. */
     @Nullable
-    Hold hold(Scope scope);
+    Hold hold(@Nullable String account, String bucket);
+
+    default @Nullable Hold hold(Scope scope) {
+        return hold(scope.account(), scope.bucket());
+    }
 
     /** A view of every hold, live or lapsed. */
     Collection<Hold> holds();
@@ -66,8 +70,8 @@ public interface Ledger {
     /** Gives the turn of a probe that learned nothing to the next caller, unless it has already lost it. */
     void pass(Hold leased, long now);
 
-    /** Whether this process knows of the count. */
-    boolean hasCounter(Scope counter);
+    /** Whether this process knows of an account's count, or with null of the app's. */
+    boolean hasCounter(@Nullable String account, String counter);
 
     /** The size that replies have stated for a reported window, as far as this process knows; or 0. */
     long reportedLimit(Scope counter);

@@ -55,8 +55,8 @@ public final class MemoryLedger implements Ledger {
     }
 
     @Override
-    public @Nullable Hold hold(Scope scope) {
-        return holds.table.get(scope);
+    public @Nullable Hold hold(@Nullable String account, String bucket) {
+        return holds.table.get(account, bucket);
     }
 
     @Override
@@ -95,8 +95,8 @@ public final class MemoryLedger implements Ledger {
     }
 
     @Override
-    public boolean hasCounter(Scope counter) {
-        return counters.table.get(counter) != null;
+    public boolean hasCounter(@Nullable String account, String counter) {
+        return counters.table.get(account, counter) != null;
     }
 
     @Override

@@ -23,7 +23,13 @@ final class Table<V> {
 
     @Nullable
     V get(Scope scope) {
-        return buckets.mayHave(bucketHash(scope)) ? byScope.get(scope) : null;
+        return byScope.get(scope);
+    }
+
+    /** For a scope that is most likely absent. */
+    @Nullable
+    V get(@Nullable String account, String bucket) {
+        return buckets.mayHave(bucketHash(account, bucket)) ? byScope.get(new Scope(account, bucket)) : null;
     }
 
     /** Compares and sets, with null for an absent entry. */
@@ -52,11 +58,11 @@ final class Table<V> {
 
     private void count(Scope scope, int change) {
         String account = scope.account();
-        buckets.add(bucketHash(scope), change);
+        buckets.add(bucketHash(account, scope.bucket()), change);
         owners.add(account == null ? 0 : account.hashCode(), change);
     }
 
-    private static int bucketHash(Scope scope) {
-        return scope.isAppWide() ? ~scope.bucket().hashCode() : scope.bucket().hashCode();
+    private static int bucketHash(@Nullable String account, String bucket) {
+        return account == null ? ~bucket.hashCode() : bucket.hashCode();
     }
 }

@@ -155,7 +155,7 @@ class MemoryLedgerTest {
 
             ledger.settle(List.of(new Receipt(charge, false, 100, Outcome.COUNTED, reading)), 100);
 
-            assertThat(ledger.hasCounter(A)).isEqualTo(percent == 80);
+            assertThat(ledger.hasCounter(A.account(), A.bucket())).isEqualTo(percent == 80);
         }
     }
 

@@ -189,8 +189,8 @@ final class RedisLedger implements Ledger {
     }
 
     @Override
-    public @Nullable Hold hold(Scope scope) {
-        return local.hold(scope);
+    public @Nullable Hold hold(@Nullable String account, String bucket) {
+        return local.hold(account, bucket);
     }
 
     @Override
@@ -199,8 +199,8 @@ final class RedisLedger implements Ledger {
     }
 
     @Override
-    public boolean hasCounter(Scope counter) {
-        return local.hasCounter(counter);
+    public boolean hasCounter(@Nullable String account, String counter) {
+        return local.hasCounter(account, counter);
     }
 
     @Override
