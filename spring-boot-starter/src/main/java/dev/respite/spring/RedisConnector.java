@@ -15,7 +15,6 @@ import io.lettuce.core.cluster.RedisClusterClient;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -119,7 +118,7 @@ final class RedisConnector implements AutoCloseable {
     private RedisURI server() {
         String url = settings.url();
         RedisURI uri = url != null && !url.isBlank()
-                ? KEY.dot("url").check(() -> parse(url.strip()))
+                ? KEY.dot("url").check(() -> RedisStore.uri(url))
                 : KEY.check(() -> authenticate(
                                 RedisURI.Builder.redis(settings.host().strip(), settings.port()),
                                 settings.username(),
@@ -134,20 +133,6 @@ final class RedisConnector implements AutoCloseable {
         uri.setTimeout(connectTimeout());
         if (StringUtils.hasText(settings.clientName())) {
             uri.setClientName(settings.clientName());
-        }
-        return uri;
-    }
-
-    private static RedisURI parse(String url) {
-        // The store's check comes first, since Lettuce's own errors repeat the password.
-        var unused = RedisStore.builder(url);
-        int colon = url.indexOf(':');
-        RedisURI uri = RedisURI.create(url.substring(0, colon).toLowerCase(Locale.ROOT) + url.substring(colon));
-        // Lettuce leaves the port on a host with an underscore, as container names have.
-        Matcher unsplit = NODE.matcher(requireNonNullElse(uri.getHost(), ""));
-        if (unsplit.matches() && unsplit.group(1).contains("_")) {
-            uri.setHost(unsplit.group(1));
-            uri.setPort(Integer.parseInt(unsplit.group(2)));
         }
         return uri;
     }

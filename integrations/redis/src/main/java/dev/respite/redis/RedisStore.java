@@ -42,12 +42,17 @@ public final class RedisStore implements Store, AutoCloseable {
      * @throws IllegalArgumentException if it is no Redis URL
      */
     public static Builder builder(String url) {
-        RedisURI uri = Endpoint.parse(requireNonNull(url, "url"));
+        RedisURI uri = uri(url);
         return new Builder(timeout -> {
             // It bounds the handshake, which by default waits a minute for a server that has gone.
             uri.setTimeout(Session.patience(timeout));
             return Endpoint.of(uri);
         });
+    }
+
+    /** A URL as {@link #builder(String)} reads it, for a client of your own. No error repeats the password. */
+    public static RedisURI uri(String url) {
+        return Endpoint.parse(requireNonNull(url, "url"));
     }
 
     /** For a store with a client of its own. */
