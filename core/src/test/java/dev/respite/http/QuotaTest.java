@@ -57,6 +57,16 @@ class QuotaTest {
     }
 
     @Test
+    void aPolicyIsNeverTakenForAnotherThatWasSeenBefore() {
+        for (int i = 0; i < 1000; i++) {
+            int window = i % 200 + 1;
+
+            assertThat(Quota.prefixed(Map.of("x-ratelimit-remaining", "3", "x-ratelimit-policy", "9;w=" + window)))
+                    .containsExactly(new Quota(9, 3, NaN, window));
+        }
+    }
+
+    @Test
     void malformedFieldsAreIgnored() {
         assertThat(Quota.ietf(Map.of("ratelimit", ";;", "ratelimit-limit", "5")))
                 .isEmpty();
