@@ -19,8 +19,7 @@ final class BlockingDriver {
             Denial denial;
             if (admission instanceof Ticket ticket) {
                 Nest nest = execution.open(ticket);
-                T result = null;
-                denial = null;
+                T result;
                 try {
                     result = nest.run(send);
                 } catch (Throwable failure) {
@@ -28,8 +27,12 @@ final class BlockingDriver {
                     if (denial == null) {
                         throw failure;
                     }
+                    if (sitOut(execution.pause(denial, true))) {
+                        continue;
+                    }
+                    return Either.left(denial.block());
                 }
-                denial = denial != null ? denial : execution.close(nest, result, false);
+                denial = execution.close(nest, result, false);
                 if (denial == null) {
                     return Either.right(result);
                 }

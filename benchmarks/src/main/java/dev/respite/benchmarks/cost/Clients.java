@@ -16,15 +16,17 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
@@ -42,7 +44,11 @@ import org.springframework.web.reactive.function.client.WebClient;
  */
 public final class Clients {
     private static final long WARM_UP = Duration.ofSeconds(5).toNanos();
-    private static final long MEASURE = Duration.ofSeconds(15).toNanos();
+    private static final long ROUND = Duration.ofMillis(1500).toNanos();
+    private static final int ROUNDS = 10;
+
+    /** Student's t for a 95% interval from ten rounds. */
+    private static final double T_95 = 2.262;
 
     private Clients() {}
 
@@ -52,7 +58,7 @@ public final class Clients {
         for (Platform platform : List.of(Platforms.X, Platforms.META)) {
             for (int size : new int[] {1_000, 10_000_000}) {
                 byte[] body = ("{\"data\":\"" + "x".repeat(size - 11) + "\"}").getBytes(UTF_8);
-                Answer answer = Answer.bytes(200, Map.of("Content-Type", List.of("application/json")), body);
+                Answer answer = Answer.bytes(200, headers(platform), body);
                 try (LoopbackServer server = LoopbackServer.start(request -> answer);
                         ConfigurableApplicationContext boot = boot(platform)) {
                     String where = platform + " | " + (size == 1_000 ? "1 KB" : "10 MB");
@@ -62,6 +68,23 @@ public final class Clients {
             }
         }
         System.exit(0); // OkHttp keeps its threads for a minute.
+    }
+
+    /** As a healthy reply has them, so that the guard counts each call. */
+    private static Map<String, List<String>> headers(Platform platform) {
+        List<String> json = List.of("application/json");
+        return platform.equals(Platforms.META)
+                ? Map.of(
+                        "Content-Type",
+                        json,
+                        "x-app-usage",
+                        List.of("{\"call_count\":12,\"total_cputime\":3,\"total_time\":5}"))
+                : Map.of(
+                        "Content-Type", json,
+                        "x-rate-limit-limit", List.of("900"),
+                        "x-rate-limit-remaining", List.of("899"),
+                        "x-rate-limit-reset",
+                                List.of(Long.toString(Instant.now().getEpochSecond() + 900)));
     }
 
     private static ConfigurableApplicationContext boot(Platform platform) {
@@ -139,50 +162,50 @@ public final class Clients {
     }
 
     private static void compare(String row, Pair pair) {
-        try {
-            time(pair, WARM_UP);
-            List<Mean> micros = time(pair, MEASURE);
-            Mean bare = micros.get(0);
-            Mean guarded = micros.get(1);
-            double ratio = guarded.value / bare.value;
-            double margin = 1.96 * ratio * Math.hypot(bare.error / bare.value, guarded.error / guarded.value);
-            System.out.printf(
-                    Locale.ROOT,
-                    "| %s | %,.1f | %,.1f | %.2f ± %.2f |%n",
-                    row,
-                    bare.value,
-                    guarded.value,
-                    ratio,
-                    margin);
-        } catch (Exception e) {
-            throw new IllegalStateException(row, e);
-        }
-    }
-
-    private static List<Mean> time(Pair pair, long nanos) throws Exception {
-        List<List<Double>> micros = List.of(new ArrayList<>(), new ArrayList<>());
         Random order = new Random(1);
-        for (long end = System.nanoTime() + nanos; System.nanoTime() < end; ) {
-            int which = order.nextInt(2);
-            long start = System.nanoTime();
-            (which == 0 ? pair.bare : pair.guarded).call();
-            micros.get(which).add((System.nanoTime() - start) / 1e3);
-        }
-        return micros.stream().map(Mean::of).toList();
+        means(pair, order, WARM_UP);
+        List<Means> rounds =
+                Stream.generate(() -> means(pair, order, ROUND)).limit(ROUNDS).toList();
+        double ratio = average(rounds, Means::ratio);
+        double variance = average(rounds, round -> Math.pow(round.ratio() - ratio, 2)) / (ROUNDS - 1);
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %,.1f | %,.1f | %.2f ± %.2f |%n",
+                row,
+                average(rounds, Means::bare),
+                average(rounds, Means::guarded),
+                ratio,
+                T_95 * Math.sqrt(variance));
     }
 
-    /** A mean and its standard error, without the slowest 1%, which the collector's pauses fall on. */
-    private record Mean(double value, double error) {
-        static Mean of(List<Double> times) {
-            double[] kept = times.stream()
-                    .mapToDouble(Double::doubleValue)
-                    .sorted()
-                    .limit(times.size() - times.size() / 100)
-                    .toArray();
-            double mean = Arrays.stream(kept).sum() / kept.length;
-            double squares =
-                    Arrays.stream(kept).map(time -> Math.pow(time - mean, 2)).sum();
-            return new Mean(mean, Math.sqrt(squares) / kept.length);
+    /** One round's times, in microseconds. */
+    private record Means(double bare, double guarded) {
+        double ratio() {
+            return guarded / bare;
         }
+    }
+
+    private static double average(List<Means> rounds, ToDoubleFunction<Means> figure) {
+        return rounds.stream().mapToDouble(figure).average().orElseThrow();
+    }
+
+    private static Means means(Pair pair, Random order, long nanos) {
+        LongSummaryStatistics bare = new LongSummaryStatistics();
+        LongSummaryStatistics guarded = new LongSummaryStatistics();
+        for (long end = System.nanoTime() + nanos; System.nanoTime() < end; ) {
+            boolean isBare = order.nextBoolean();
+            (isBare ? bare : guarded).accept(time(isBare ? pair.bare : pair.guarded));
+        }
+        return new Means(bare.getAverage() / 1e3, guarded.getAverage() / 1e3);
+    }
+
+    private static long time(Callable<?> call) {
+        long start = System.nanoTime();
+        try {
+            call.call();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+        return System.nanoTime() - start;
     }
 }

@@ -1,5 +1,6 @@
 package dev.respite.benchmarks.cost;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -40,7 +41,24 @@ public class ErrorReply {
     private @Nullable JsonParser endless;
     private int next;
 
-    private record Sample(Platform platform, Call call, Reply reply, Instant now) {}
+    /** A reply with its body as text, and again as the bytes that a guarded client passes on. */
+    private static final class Sample {
+        final Platform platform;
+        final Call call;
+        final Instant now;
+        final Reply reply;
+        final byte[] bytes;
+        final Reply onBytes;
+
+        Sample(Platform platform, Call call, Instant now, int status, Map<String, List<String>> headers, String body) {
+            this.platform = platform;
+            this.call = call;
+            this.now = now;
+            reply = Reply.of(status, headers, body);
+            bytes = body.getBytes(UTF_8);
+            onBytes = Reply.ofBytes(status, headers, bytes);
+        }
+    }
 
     @Setup
     public void choose() throws IOException {
@@ -61,6 +79,17 @@ public class ErrorReply {
         return mapper.readTree(next().reply.body());
     }
 
+    @Benchmark
+    public Object respiteOnBytes() {
+        Sample sample = next();
+        return sample.platform.read(sample.call, sample.onBytes, sample.now);
+    }
+
+    @Benchmark
+    public Object jacksonOnBytes() throws IOException {
+        return mapper.readTree(next().bytes);
+    }
+
     /** The least that any reader built on Jackson pays: a parser that is already open passes over one body. */
     @Benchmark
     public Object tokensOnly() throws IOException {
@@ -78,7 +107,7 @@ public class ErrorReply {
         String body = "{\"error\":{\"error_data\":[" + "{\"blame_field\":\"targeting\",\"index\":12345},".repeat(750)
                 + "{}],\"code\":17}}";
         Call call = Call.of("POST", "https://graph.facebook.com/v21.0/100000000000001/feed");
-        return new Sample(Platforms.META, call, Fixtures.reply(400, body), Instant.now());
+        return new Sample(Platforms.META, call, Instant.now(), 400, Map.of(), body);
     }
 
     private Sample[] cases(String platform) throws IOException {
@@ -111,11 +140,10 @@ public class ErrorReply {
         return new Sample(
                 Platforms.named(source.path("platform").asText()),
                 Call.of(request[0], request[1]),
-                Reply.of(
-                        source.path("status").asInt(),
-                        headers,
-                        source.path("body").asText()),
-                Instant.parse(source.path("now").asText()));
+                Instant.parse(source.path("now").asText()),
+                source.path("status").asInt(),
+                headers,
+                source.path("body").asText());
     }
 
     private static Reader repeating(String text) {

@@ -19,7 +19,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs the JMH benchmarks and prints each one's time beside its peer's. Arguments: a name pattern, and the forks. */
 public final class Overhead {
-    private static final Set<String> PEERS = Set.of("resilience4j", "jackson");
+    private static final Set<String> PEERS = Set.of("resilience4j", "jackson", "jacksonOnBytes");
 
     private Overhead() {}
 
@@ -62,7 +62,8 @@ public final class Overhead {
         return name[name.length - 2]
                 + run.getParams().getParamsKeys().stream()
                         .map(key -> " " + run.getParams().getParam(key))
-                        .collect(Collectors.joining());
+                        .collect(Collectors.joining())
+                + (method(run).endsWith("OnBytes") ? ", as bytes" : "");
     }
 
     private static String method(RunResult run) {
