@@ -3,7 +3,9 @@ package dev.respite.spring;
 import dev.respite.http.Reply;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferFactory;
@@ -23,7 +25,7 @@ final class FetchedAhead extends BaseSubscriber<DataBuffer> {
     private final Predicate<Reply.Body> isEnough;
     private final ByteArrayOutputStream start = new ByteArrayOutputStream();
     private final Sinks.One<byte[]> fetched = Sinks.one();
-    private final Sinks.Many<DataBuffer> rest = Sinks.many().unicast().onBackpressureBuffer();
+    private final Sinks.Many<Chunk> rest = Sinks.many().unicast().onBackpressureBuffer();
 
     /** That of the chunks, since buffers of one kind join without a copy. */
     private volatile DataBufferFactory factory = DefaultDataBufferFactory.sharedInstance;
@@ -46,9 +48,11 @@ final class FetchedAhead extends BaseSubscriber<DataBuffer> {
     Flux<DataBuffer> whole() {
         Mono<DataBuffer> head =
                 fetched.asMono().filter(bytes -> bytes.length > 0).map(bytes -> factory.wrap(bytes));
-        return Flux.concat(head, rest.asFlux().doOnRequest(this::request))
-                .doOnCancel(this::dispose)
-                .doOnDiscard(DataBuffer.class, DataBufferUtils::release);
+        Flux<DataBuffer> tail = rest.asFlux()
+                .doOnRequest(this::request)
+                .mapNotNull(Chunk::take)
+                .doOnDiscard(Chunk.class, Chunk::release);
+        return Flux.concat(head, tail).doOnCancel(this::dispose);
     }
 
     @Override
@@ -59,8 +63,9 @@ final class FetchedAhead extends BaseSubscriber<DataBuffer> {
     @Override
     protected void hookOnNext(DataBuffer buffer) {
         if (paused) {
-            if (rest.tryEmitNext(buffer).isFailure()) {
-                DataBufferUtils.release(buffer);
+            Chunk next = new Chunk(new AtomicReference<>(buffer));
+            if (rest.tryEmitNext(next).isFailure()) {
+                next.release();
             }
             return;
         }
@@ -87,5 +92,17 @@ final class FetchedAhead extends BaseSubscriber<DataBuffer> {
     protected void hookOnError(Throwable failure) {
         rest.tryEmitError(failure);
         fetched.tryEmitValue(start.toByteArray());
+    }
+
+    /** A buffer that goes to one taker only. A sink that is cancelled as it emits both delivers and discards. */
+    private record Chunk(AtomicReference<@Nullable DataBuffer> buffer) {
+        @Nullable
+        DataBuffer take() {
+            return buffer.getAndSet(null);
+        }
+
+        void release() {
+            DataBufferUtils.release(take());
+        }
     }
 }
