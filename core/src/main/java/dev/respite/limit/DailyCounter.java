@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
  * What has been spent since midnight. Failed calls stay charged.
  *
  * <p>All threads of an app may draw on one quota, so {@link #tryTake} needs no lock. The other methods claim the count
- * until the next {@link #take}, so that what was checked under the lock is still there to be spent.
+ * until it is next changed, so that what was checked under the lock is still there to be spent.
  */
 final class DailyCounter extends Counter {
     private static final AtomicLongFieldUpdater<DailyCounter> STATE =

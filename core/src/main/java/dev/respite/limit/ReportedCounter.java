@@ -118,13 +118,14 @@ final class ReportedCounter extends Counter {
             resetAt = reading.resetAt();
             assumed = false;
         } else {
+            long drop = remaining - reading.remaining();
+            remaining = Math.min(remaining, reading.remaining());
             if (!receipt.taken()) {
-                // A reply that another has overtaken still shows that such calls are out.
-                long shown = Math.max(receipt.charge().cost(), remaining - reading.remaining());
-                stragglers = (now < stragglingUntil ? stragglers : 0) + shown;
+                // A reply that another has overtaken shows no drop, but still that such calls are out.
+                long shown = Math.max(drop, receipt.charge().cost());
+                stragglers = Math.min((now < stragglingUntil ? stragglers : 0) + shown, limit - remaining);
                 stragglingUntil = now + STRAGGLING;
             }
-            remaining = Math.min(remaining, reading.remaining());
             earliestReset = Math.max(earliestReset, earliest);
             resetAt = Math.min(resetAt, reading.resetAt());
         }

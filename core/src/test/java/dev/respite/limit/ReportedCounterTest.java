@@ -170,6 +170,16 @@ class ReportedCounterTest extends Counting<ReportedCounter> {
     }
 
     @Test
+    void noMorePlacesAreKeptThanTheWindowHasSpent() {
+        learn(9);
+        for (long left : new long[] {6, 8, 7}) {
+            overhear(ONE, left(left, 10, RESET), NOW, NOW);
+        }
+
+        assertThat(fill(ONE, NOW)).isEqualTo(2);
+    }
+
+    @Test
     void stragglersOfASecondAgoAreNotAddedToNewOnes() {
         learn(9);
         overhear(ONE, left(6, 10, RESET), NOW, NOW);

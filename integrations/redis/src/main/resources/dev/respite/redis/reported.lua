@@ -56,11 +56,12 @@ local function learn(count, reading, straggler)
     count.remaining, count.earliestReset, count.resetAt = reading.remaining, reading.earliest, reading.resetAt
     count.learned = 1
   else
-    if straggler then
-      local shown = math.max(reading.cost, count.remaining - reading.remaining)
-      count.stragglers, count.stragglingUntil = stragglers(count) + shown, now + STRAGGLING
-    end
+    local drop = count.remaining - reading.remaining
     count.remaining = math.min(count.remaining, reading.remaining)
+    if straggler then
+      count.stragglers = math.min(stragglers(count) + math.max(drop, reading.cost), count.limit - count.remaining)
+      count.stragglingUntil = now + STRAGGLING
+    end
     count.earliestReset = math.max(count.earliestReset, reading.earliest)
     count.resetAt = math.min(count.resetAt, reading.resetAt)
   end
