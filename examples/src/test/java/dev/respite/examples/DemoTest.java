@@ -22,7 +22,7 @@ class DemoTest {
             X         | 429 x-rate-limit-reset       | x.window            | wait 3 s, retry        | 7 | 6 | 12 | 4
             Meta      | 403 "code":4                 | meta.app-limit      | open breaker for 5 min | 4 | 3 | 12 | 3
             LinkedIn  | 429 APPLICATION_AND_MEMBER   | linkedin.member-day | open breaker for 9 h   | 4 | 3 | 12 | 3
-            TikTok    | 403 spam_risk_too_many_posts | tiktok.post-cap     | open breaker for 2 h   | 4 | 3 | 12 | 3
+            TikTok    | 403 spam_risk_too_many_posts | tiktok.post-cap     | open breaker for 4 h   | 4 | 3 | 12 | 3
             YouTube   | 403 quotaExceeded            | youtube.quota       | open breaker for 16 h  | 4 | 3 | 12 | 3
             Bluesky   | 429 ratelimit-reset          | bluesky.writes      | wait 4 s, retry        | 7 | 6 | 12 | 4
             Pinterest | 429 x-ratelimit-reset: 3     | pinterest.minute    | wait 3 s, retry        | 7 | 6 | 12 | 4

@@ -89,7 +89,11 @@ record Explanation(Platform platform, @Nullable Call request, Reply reply, Arriv
             return owner + ", all calls";
         }
         // A bucket that holds the assumed call was named after it. Any other was named by the reply.
-        return owner + ", " + (request == null && holdsCall ? "calls like this one (route unknown)" : scope.bucket());
+        if (request == null && holdsCall) {
+            return owner + ", calls like this one (route unknown)";
+        }
+        // Meta's buckets start with the id of a Page or an ad account.
+        return owner + (scope.bucket().matches("\\d+( .*)?") ? ", object " : ", ") + scope.bucket();
     }
 
     private String when(Limit limit) {
