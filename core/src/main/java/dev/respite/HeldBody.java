@@ -1,6 +1,7 @@
 package dev.respite;
 
 import dev.respite.http.Reply;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;
@@ -30,6 +31,7 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
     private final CompletableFuture<BodySubscriber<?>> replayed = new CompletableFuture<>();
 
     private long size;
+    private volatile @Nullable Throwable broken;
 
     HeldBody(int limit, Predicate<Reply.Body> isEnough) {
         this.isEnough = isEnough;
@@ -66,6 +68,7 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
 
     @Override
     public void onError(Throwable failure) {
+        broken = failure;
         var unused = replayed.thenAccept(user -> user.onError(failure));
         paused.complete(this);
     }
@@ -115,20 +118,23 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
         return new InputStream() {
             private ByteBuffer current = ByteBuffer.allocate(0);
 
-            private boolean advance() {
+            private boolean advance() throws IOException {
                 while (!current.hasRemaining() && rest.hasNext()) {
                     current = rest.next().duplicate();
+                }
+                if (!current.hasRemaining() && broken != null) {
+                    throw new IOException(broken);
                 }
                 return current.hasRemaining();
             }
 
             @Override
-            public int read() {
+            public int read() throws IOException {
                 return advance() ? current.get() & 0xff : -1;
             }
 
             @Override
-            public int read(byte[] into, int offset, int length) {
+            public int read(byte[] into, int offset, int length) throws IOException {
                 if (!advance()) {
                     return -1;
                 }

@@ -47,7 +47,7 @@ final class HeldResponse<T extends @Nullable Object> implements HttpResponse<T> 
 
     private record Info(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
 
-    /** The response that the guard has read. */
+    /** The response whose body this one replaces. */
     HttpResponse<?> original() {
         return original;
     }

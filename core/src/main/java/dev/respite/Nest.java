@@ -182,6 +182,6 @@ final class Nest {
     /** Whether a request inside has already been judged by this very result or exception. */
     @SuppressWarnings("ReferenceEquality")
     synchronized boolean hasJudged(@Nullable Object outcome) {
-        return (outcome instanceof HeldResponse<?> held ? held.original() : outcome) == lastOutcome;
+        return outcome == lastOutcome || (outcome instanceof HeldResponse<?> held && hasJudged(held.original()));
     }
 }

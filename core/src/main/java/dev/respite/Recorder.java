@@ -68,7 +68,7 @@ final class Recorder {
         }
         long now = clock.millis();
         Verdict verdict = read(call, reply, now);
-        boolean answered = reply != null || !failed;
+        boolean answered = reply == null ? !failed : !verdict.isInconclusive();
         boolean success = reply == null ? !failed : reply.status() < 400 && !verdict.refused();
         Block longest = null;
         try {

@@ -36,6 +36,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -183,6 +184,46 @@ class JdkClientTest extends Scenario {
 
         assertThat(send(async, post(), BodyHandlers.ofString()).body()).isEqualTo("{}");
         assertThat(server.requests()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"POST", "GET"})
+    void aPostIsNotTakenAsRefusedWhenTheSubcodeMayHaveBrokenOff(String method) {
+        answers.add(Answer.raw(
+                "HTTP/1.1 403 No\r\nContent-Length: 500\r\n\r\n{\"error\":{\"code\":4,\"error_sub".getBytes(UTF_8)));
+
+        assertThatThrownBy(() -> send(false, post().method(method, BodyPublishers.noBody()), BodyHandlers.ofString()))
+                .isInstanceOf(method.equals("POST") ? IOException.class : BlockedException.class);
+        assertThat(guard.blocks()).hasSize(1);
+    }
+
+    @Test
+    void aProbeWhoseErrorBodyNeverComesDoesNotEndTheBlock() {
+        Call call = Call.of("POST", post().build().uri());
+        clock.set(refuse(guard, call, metaError(4)).until());
+        answers.add(Answer.raw("HTTP/1.1 403 No\r\nContent-Length: 500\r\n\r\n".getBytes(UTF_8)));
+
+        assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString())).isInstanceOf(IOException.class);
+
+        assertThat(waitOf(refuse(guard, call, metaError(4)))).hasMinutes(10);
+    }
+
+    @Test
+    void aClientThatIsWrappedTwiceHasEachReplyReadOnce() throws Exception {
+        AtomicInteger read = new AtomicInteger();
+        Guard counting = guard(Platforms.META)
+                .reader(outcome -> {
+                    read.incrementAndGet();
+                    return null;
+                })
+                .build();
+        answers.add(error(190));
+
+        assertThat(counting.wrap(counting.wrap(BARE))
+                        .send(post().build(), BodyHandlers.ofString())
+                        .body())
+                .contains("190");
+        assertThat(read).hasValue(1);
     }
 
     @ParameterizedTest

@@ -32,12 +32,33 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProbeTest extends Scenario {
     private final Guard meta = guard(Platforms.META).maxWait(Duration.ZERO).build();
 
     private void lapse() {
         clock.set(refuse(meta, FEED, metaError(4)).until());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'error':{'message':'(#4) Appl", "{'error':{'message':'(#4)',"})
+    void anErrorWhoseBodyBreaksOffDoesNotEndTheBlock(String start) {
+        lapse();
+
+        assertThat(meta.attempt(FEED, () -> reply(403, start)).isRight()).isTrue();
+
+        assertThat(waitOf(refuse(meta, FEED, metaError(4)))).hasMinutes(10);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "<html>", "{'error':{'code':190}}"})
+    void anyOtherErrorDoes(String body) {
+        lapse();
+
+        assertThat(meta.attempt(FEED, () -> reply(403, body)).isRight()).isTrue();
+
+        assertThat(waitOf(refuse(meta, FEED, metaError(4)))).hasMinutes(5);
     }
 
     @Test

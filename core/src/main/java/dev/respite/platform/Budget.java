@@ -157,7 +157,7 @@ public final class Budget implements Cloneable {
         copy.fields = Field.both(fields, signal.fields);
         copy.reader = x -> {
             List<Reading> readings = reader.apply(x);
-            return readings.isEmpty() || signal.test.test(x) ? readings : List.of();
+            return readings.isEmpty() || signal.holds(x) ? readings : List.of();
         };
         return copy;
     }

@@ -51,6 +51,11 @@ final class Exchange {
         return json;
     }
 
+    /** Whether a rule asked for the body and did not get all of it. */
+    boolean isCutShort() {
+        return json != null && json.isCutShort();
+    }
+
     long skew() {
         if (skew == UNREAD) {
             skew = Times.skew(reply.headers(), now);

@@ -1,6 +1,7 @@
 package dev.respite.platform;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
@@ -21,6 +22,8 @@ final class Json {
     private long clues;
     private int count;
     private boolean endsInNumber;
+    private boolean opened;
+    private boolean cutShort;
 
     /** One scalar, linked to the one found before it. */
     record Value(
@@ -38,12 +41,14 @@ final class Json {
         try {
             json.fill(reply, root, firstField);
         } catch (JsonEOFException e) {
+            json.cutShort = json.opened;
             // A body cut in the middle of 463 must not read as 4.
             if (json.endsInNumber && e.getTokenBeingDecoded() == null && json.last != null) {
                 json.last = json.last.previous;
             }
-        } catch (IOException | RuntimeException ignored) {
+        } catch (IOException | RuntimeException e) {
             // HTML, a broken stream or a client's closed body: the status and headers still count.
+            json.cutShort = json.opened || !(e instanceof JsonParseException);
         }
         return json;
     }
@@ -60,6 +65,7 @@ final class Json {
             if (firstField == null) {
                 value(parser, first, root);
             } else if (first == JsonToken.START_OBJECT && firstField.equals(parser.nextFieldName())) {
+                opened = true;
                 fields(parser, firstField, root);
             }
         }
@@ -88,6 +94,11 @@ final class Json {
         return last;
     }
 
+    /** Whether it broke off, so that a value that would change the verdict may be missing. */
+    boolean isCutShort() {
+        return cutShort;
+    }
+
     /** The {@link Clues} of all its values. */
     long clues() {
         return clues;
@@ -109,6 +120,7 @@ final class Json {
 
     private void value(JsonParser parser, JsonToken token, JsonPath path) throws IOException {
         if (token == JsonToken.START_OBJECT) {
+            opened = true;
             fields(parser, parser.nextFieldName(), path);
         } else if (token == JsonToken.START_ARRAY) {
             for (JsonToken item = parser.nextToken(); item != JsonToken.END_ARRAY; item = parser.nextToken()) {

@@ -38,9 +38,7 @@ final class Judge {
         boolean refused = false;
         int first = limits.size();
         Rows rows = x.platform.rulesFor(x.status());
-        for (int i = rows.nextCandidate(0, x);
-                i < rows.size();
-                i = decided ? rows.nextAdditional(i + 1) : rows.nextCandidate(i + 1, x)) {
+        for (int i = rows.next(0, x, false); i < rows.size(); i = rows.next(i + 1, x, decided)) {
             Rule rule = rows.get(i);
             long reset = rule.window == null ? Times.NONE : spentUntil(rule.window, rule.kind, x);
             if (reset == NOT_SPENT || !rule.signal.holds(x)) {

@@ -44,7 +44,10 @@ final class Meta {
                     // Reported: the post went live in spite of this error.
                     rule("spam-verdict", STOP, 4, 2207051).notARefusal(),
                     rule("insights-load", STOP, 4, 1504022, 1504039).blocks(INSIGHTS.appWide()),
-                    rule("app-limit", STOP, 4).blocks(EVERYTHING.appWide()),
+                    // A body that broke off may have lost the subcode of the first rule.
+                    rule("app-limit", STOP, 4)
+                            .blocks(EVERYTHING.appWide())
+                            .refusedIf(new Signal(x -> !x.isCutShort() || x.call.isRead())),
                     cap("spend-limit-edits", 17, 1885172),
                     Rule.of("meta.ad-account-score", STOP)
                             .anyStatus()

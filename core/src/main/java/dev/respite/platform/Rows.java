@@ -28,8 +28,15 @@ final class Rows {
         return rules[index];
     }
 
-    /** From an index on, the first rule that the body's {@link Clues} do not rule out; or the size. */
-    int nextCandidate(int from, Exchange x) {
+    /**
+     * From an index on, the first rule that the body's {@link Clues} do not rule out; or the size.
+     *
+     * @param decided whether a rule has matched, after which only additional ones speak
+     */
+    int next(int from, Exchange x, boolean decided) {
+        if (decided) {
+            return nextAdditional[from];
+        }
         int index = from;
         if (index < clues.length && clues[index] != Clues.UNKNOWN) {
             long found = x.json().clues();
@@ -38,10 +45,5 @@ final class Rows {
             }
         }
         return index;
-    }
-
-    /** From an index on, the first rule that still speaks after another has matched; or the size. */
-    int nextAdditional(int from) {
-        return nextAdditional[from];
     }
 }

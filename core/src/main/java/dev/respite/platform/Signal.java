@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 public final class Signal {
     static final Signal ALWAYS = new Signal(x -> true);
 
-    final Predicate<Exchange> test;
+    private final Predicate<Exchange> test;
 
     /** It can hold only if the body has one of these {@link Clues}. */
     final long clues;

@@ -94,7 +94,7 @@ final class TikTok {
                 .guessing(ofHours(2))
                 .alsoInSuccess()
                 .when(CODE.is(code).or(FAIL_REASON.is(code)))
-                .blocks(Bucket.group(group, route).namedBy(x -> inGroup.test.test(x) ? group : null))
+                .blocks(Bucket.group(group, route).namedBy(x -> inGroup.holds(x) ? group : null))
                 .refusedIf(REPORTS_CAP.negate());
     }
 

@@ -30,13 +30,18 @@ public final class Verdict {
         return limits;
     }
 
+    /** Whether the reply is an error whose body broke off, and so may be a refusal that does not show. */
+    public boolean isInconclusive() {
+        return exchange != null && exchange.status() >= 400 && exchange.isCutShort();
+    }
+
     /** Limits that start no block, but show a probe that its block is not over. */
     public List<Limit> renewals() {
         Exchange x = exchange;
         return x == null
                 ? List.of()
                 : x.platform.rules().stream()
-                        .filter(rule -> rule.has(Rule.Trait.ONLY_RENEWS) && rule.signal.test.test(x))
+                        .filter(rule -> rule.has(Rule.Trait.ONLY_RENEWS) && rule.signal.holds(x))
                         .map(rule -> Limit.of(rule, rule.bucket.scope(x), Times.NONE, x))
                         .toList();
     }
