@@ -111,6 +111,23 @@ class JdkClientTest extends Scenario {
         assertThat(guard.blocks()).hasSize(2);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {200, 400})
+    void aCodeIsFoundAfterTheFirstChunk(int status) {
+        answers.add(Response.of(status, "{\"error\":{\"message\":\"" + "x".repeat(60_000) + "\",\"code\":4}}"));
+
+        assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString())).isInstanceOf(BlockedException.class);
+    }
+
+    @Test
+    void aSuccessThatNoRuleReadsGoesStraightToTheHandler() throws Exception {
+        HttpClient x = guard(Platforms.X).build().wrap(BARE);
+
+        assertThat(x.send(post().build(), BodyHandlers.ofString()).body()).isEqualTo("{}");
+        assertThat(x.sendAsync(post().build(), BodyHandlers.ofString()).get().body())
+                .isEqualTo("{}");
+    }
+
     @Test
     void aLimitAfterA307IsStillARefusal() throws Exception {
         answers.addAll(List.of(Response.of(307, "").withHeader("Location", "/moved"), error(130429)));

@@ -46,7 +46,7 @@ class ProbeTest extends Scenario {
     void anErrorWhoseBodyBreaksOffDoesNotEndTheBlock(String start) {
         lapse();
 
-        assertThat(meta.attempt(FEED, () -> reply(403, start)).isRight()).isTrue();
+        assertThat(meta.attempt(FEED, () -> reply(400, start)).isRight()).isTrue();
 
         assertThat(waitOf(refuse(meta, FEED, metaError(4)))).hasMinutes(10);
     }

@@ -37,9 +37,13 @@ class SlowStoreTest extends Scenario {
                 .build();
     }
 
-    /** A guard on a ledger that gets the calls of one method only after the round trip. */
     private Guard slowTo(String name) {
-        return guardOn((Ledger) Proxy.newProxyInstance(
+        return guardOn(slow(name));
+    }
+
+    /** A ledger that gets the calls of one method only after the round trip. */
+    private Ledger slow(String name) {
+        return (Ledger) Proxy.newProxyInstance(
                 Ledger.class.getClassLoader(), new Class<?>[] {Ledger.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals(name)) {
                         return roundTrip.thenCompose(done -> (CompletableFuture<?>) invoke(method, arguments));
@@ -49,7 +53,7 @@ class SlowStoreTest extends Scenario {
                         settled.complete(null);
                     }
                     return answer;
-                }));
+                });
     }
 
     private Object invoke(Method method, Object[] arguments) {
@@ -141,6 +145,19 @@ class SlowStoreTest extends Scenario {
     void aBlockThatArrivesDuringTheLeaseHoldsAProbeWhoseBudgetsAnswerAtOnce() {
         lapseAStop();
         CompletableFuture<Reply> result = start(slowTo("lease"));
+
+        direct.hold(Scope.app(), START.plusSeconds(60));
+        roundTrip.complete(null);
+
+        assertStoppedUnsent(result);
+    }
+
+    @Test
+    void soDoesOneThatArrivesDuringTheLeaseOfAProbeWithNoBudget() {
+        lapseAStop();
+        Ledger slow = slow("lease");
+        CompletableFuture<Reply> result =
+                start(guard(Platforms.HTTP).store((app, time) -> slow).build());
 
         direct.hold(Scope.app(), START.plusSeconds(60));
         roundTrip.complete(null);

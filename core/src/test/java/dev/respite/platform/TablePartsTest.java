@@ -125,6 +125,8 @@ class TablePartsTest extends Scenario {
         assertThat(waitOf(rule().until(either.roundedDown()), reply(429, "", "in: 5")))
                 .hasSeconds(6);
         assertThat(waitOf(rule().until(either.roundedDown()), at)).hasSeconds(10);
+        assertThat(waitOf(rule().until(either.once().roundedDown()), reply(429, "", "in: 5")))
+                .hasSeconds(6);
         assertThat(waitOf(rule().until(Field.json("text").inWords(true)), reply(429, "{'text':'in 2 minutes'}")))
                 .hasMinutes(3);
     }
