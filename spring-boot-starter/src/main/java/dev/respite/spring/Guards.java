@@ -14,13 +14,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Every {@link Guard} bean by its name, the application's own included. */
 final class Guards implements SmartInitializingSingleton {
     private static final Logger LOG = LoggerFactory.getLogger(Guards.class);
 
     private final ObjectProvider<Guard> beans;
-    private final ObjectProvider<Apps> apps;
+    private final SingletonSupplier<Apps> apps;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
     /** Found late, since a guard may depend on a bean that needs an HTTP client. */
@@ -30,7 +31,7 @@ final class Guards implements SmartInitializingSingleton {
 
     Guards(ObjectProvider<Guard> beans, ObjectProvider<Apps> apps) {
         this.beans = beans;
-        this.apps = apps;
+        this.apps = SingletonSupplier.of(apps::getObject);
     }
 
     @Override
@@ -41,7 +42,7 @@ final class Guards implements SmartInitializingSingleton {
     private List<Entry> load() {
         return beans.stream()
                 .distinct()
-                .map(guard -> new Entry(guard, apps.getObject().urlsOf(guard)))
+                .map(guard -> new Entry(guard, apps.obtain().urlsOf(guard)))
                 .toList();
     }
 
@@ -55,7 +56,7 @@ final class Guards implements SmartInitializingSingleton {
     }
 
     Clock clock() {
-        return apps.getObject().clock;
+        return apps.obtain().clock;
     }
 
     /** The guard of this name in any spelling, or an {@link IllegalArgumentException} that lists the names. */

@@ -19,9 +19,9 @@ final class Redirects {
 
     private Redirects() {}
 
-    /** Marks the reply if it came after a redirect, or if it answers a write and the client cannot rule that out. */
+    /** Marks the reply to a write if it came after a redirect, or if the client cannot rule that out. */
     static Reply mark(Reply reply, Call call, Object response) {
-        if (!FOLLOWING.matcher(response.getClass().getName()).matches()) {
+        if (call.isRead() || !FOLLOWING.matcher(response.getClass().getName()).matches()) {
             return reply;
         }
         Object own = Fields.read(response, "response");
@@ -33,6 +33,6 @@ final class Redirects {
         } else {
             redirected = true;
         }
-        return redirected && !call.isRead() ? reply.afterRedirect() : reply;
+        return redirected ? reply.afterRedirect() : reply;
     }
 }

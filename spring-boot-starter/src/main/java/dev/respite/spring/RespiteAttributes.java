@@ -34,8 +34,8 @@ public final class RespiteAttributes {
                 throw new IllegalArgumentException("The attribute " + COST + " must be a whole number", e);
             }
         }
-        String priority = attributes.getOrDefault(PRIORITY, "normal").toString();
-        return switch (Spelling.uniform(priority)) {
+        Object priority = attributes.get(PRIORITY);
+        return switch (priority == null ? "normal" : Spelling.uniform(priority.toString())) {
             case "normal" -> call;
             case BACKGROUND -> call.background();
             default ->
