@@ -1,6 +1,8 @@
 package dev.respite.http;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,21 +14,24 @@ import org.jspecify.annotations.Nullable;
  * @param window in seconds
  */
 record Policy(Object name, double limit, double quota, double window) {
-    /** A server has a few policies, and repeats them word for word in each reply. A race only parses one twice. */
-    private static final @Nullable Parsed[] RECENT = new Parsed[64];
+    /** A server has a few policies, and repeats them word for word in each reply. */
+    private static final Map<String, List<Policy>> PARSED = new ConcurrentHashMap<>();
 
-    private record Parsed(String field, List<Policy> policies) {}
+    private static final int MAX_PARSED = 128;
 
     static List<Policy> in(@Nullable String field) {
         if (field == null || field.length() > StructuredFields.MAX_LENGTH) {
             return List.of();
         }
-        int slot = field.hashCode() & (RECENT.length - 1);
-        Parsed known = RECENT[slot];
-        if (known == null || !known.field.equals(field)) {
-            RECENT[slot] = known = new Parsed(field, parse(field));
+        List<Policy> policies = PARSED.get(field);
+        if (policies == null) {
+            if (PARSED.size() >= MAX_PARSED) {
+                PARSED.clear();
+            }
+            policies = parse(field);
+            PARSED.put(field, policies);
         }
-        return known.policies;
+        return policies;
     }
 
     private static List<Policy> parse(String field) {
