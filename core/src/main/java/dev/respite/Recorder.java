@@ -34,7 +34,7 @@ final class Recorder {
      * What a reply meant for its call.
      *
      * @param refusal the block that refused it, if one did
-     * @param limited whether it showed any limit
+     * @param limited whether it showed any limit, or broke off and may have hidden one
      */
     record Lesson(@Nullable Block refusal, boolean limited) {
         static final Lesson NONE = new Lesson(null, false);
@@ -84,7 +84,7 @@ final class Recorder {
             Events.fault("the store", e);
         }
         if (!verdict.refused()) {
-            return verdict.limits().isEmpty() ? Lesson.NONE : new Lesson(null, true);
+            return verdict.limits().isEmpty() && !verdict.isInconclusive() ? Lesson.NONE : new Lesson(null, true);
         }
         Limit reason = verdict.limits().get(0);
         if (longest == null || !reason.blocksScope()) {

@@ -199,7 +199,7 @@ class JdkClientTest extends Scenario {
         answers.add(
                 Answer.raw("HTTP/1.1 429 Slow\r\nRetry-After: 2\r\nContent-Length: 500\r\n\r\n{\"err".getBytes(UTF_8)));
 
-        assertThat(send(async, post(), BodyHandlers.ofString()).body()).isEqualTo("{}");
+        assertThat(send(async, post().GET(), BodyHandlers.ofString()).body()).isEqualTo("{}");
         assertThat(server.requests()).isEqualTo(2);
     }
 
@@ -212,6 +212,39 @@ class JdkClientTest extends Scenario {
         assertThatThrownBy(() -> send(false, post().method(method, BodyPublishers.noBody()), BodyHandlers.ofString()))
                 .isInstanceOf(method.equals("POST") ? IOException.class : BlockedException.class);
         assertThat(guard.blocks()).hasSize(1);
+    }
+
+    private static Answer brokenOff(int status, String start) {
+        return Answer.raw(("HTTP/1.1 " + status + " No\r\nContent-Length: 500\r\n\r\n" + start).getBytes(UTF_8));
+    }
+
+    @Test
+    void norIsItResentAfterA429ThatBreaksOffBeforeItsCode() {
+        answers.add(brokenOff(429, "{\"error\":{\"mess"));
+
+        assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString())).isInstanceOf(IOException.class);
+        assertThat(server.requests()).isEqualTo(1);
+    }
+
+    @Test
+    void anotherSubcodeBeforeTheBreakProvesTheRefusal() {
+        answers.add(brokenOff(403, "{\"error\":{\"code\":4,\"error_subcode\":1349210,\"mess"));
+
+        assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString())).isInstanceOf(BlockedException.class);
+    }
+
+    @Test
+    void aLambdaIsNotRepeatedAfterAWriteWhoseErrorBrokeOff() {
+        answers.addAll(List.of(brokenOff(400, "{\"error\":{\"mess"), error(130429)));
+
+        assertThatThrownBy(() -> guard.execute(Call.of("POST", post().build().uri()), () -> {
+                    assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString()))
+                            .isInstanceOf(IOException.class);
+                    return send(false, post().GET(), BodyHandlers.ofString()).statusCode()
+                            + send(false, post().GET(), BodyHandlers.ofString()).statusCode();
+                }))
+                .isInstanceOf(PartlySentException.class);
+        assertThat(server.requests("POST")).isEqualTo(1);
     }
 
     @Test

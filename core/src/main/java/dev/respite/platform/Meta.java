@@ -33,6 +33,10 @@ final class Meta {
     private static final Timing SCORE_RESET = Timing.stated(
             x -> Times.after(MetaUsage.number(x, "x-ad-account-usage", "reset_time_duration") * 1000, x.now));
 
+    /** A write's reply that broke off before its subcode may have been the spam verdict, whose post is live. */
+    private static final Signal NO_LOST_VERDICT =
+            new Signal(x -> !x.isCutShort() || x.call.isRead()).or(SUBCODE.isPresent());
+
     static final Platform PLATFORM = Platform.builder("meta")
             .hosts("graph.facebook.com", "graph-video.facebook.com", "rupload.facebook.com", "graph.instagram.com")
             .hosts("graph.threads.net", "graph.threads.com")
@@ -44,10 +48,7 @@ final class Meta {
                     // Reported: the post went live in spite of this error.
                     rule("spam-verdict", STOP, 4, 2207051).notARefusal(),
                     rule("insights-load", STOP, 4, 1504022, 1504039).blocks(INSIGHTS.appWide()),
-                    // A body that broke off may have lost the subcode of the first rule.
-                    rule("app-limit", STOP, 4)
-                            .blocks(EVERYTHING.appWide())
-                            .refusedIf(new Signal(x -> !x.isCutShort() || x.call.isRead())),
+                    rule("app-limit", STOP, 4).blocks(EVERYTHING.appWide()).refusedIf(NO_LOST_VERDICT),
                     cap("spend-limit-edits", 17, 1885172),
                     Rule.of("meta.ad-account-score", STOP)
                             .anyStatus()
@@ -94,7 +95,8 @@ final class Meta {
                             .anyStatus()
                             .when(new Signal(x -> MetaUsage.largest(x, "x-app-usage") >= 100))
                             .blocks(EVERYTHING.appWide())
-                            .with(Trait.ONLY_RENEWS))
+                            .with(Trait.ONLY_RENEWS),
+                    Http.unexplained("meta").refusedIf(NO_LOST_VERDICT))
             .budgets(
                     largest("app-usage", "x-app-usage").per(MetaObjects.GRAPH.appWide()),
                     largest("page-usage", "x-page-usage").per(OBJECT),
