@@ -141,11 +141,11 @@ final class Gate {
 
     private Admission pay(Call call, Ticket ticket, Mode mode) {
         if (ticket.charges().isEmpty()) {
-            return finish(call, ticket, mode, !ticket.probes().isEmpty());
+            return finish(call, ticket, mode, false);
         }
         long now = ticket.sentAt();
         var taking = ledger.take(ticket.charges(), mode, now);
-        boolean tookTime = !taking.isDone() || !ticket.probes().isEmpty();
+        boolean tookTime = !taking.isDone();
         return then(taking, answer -> {
             if (answer.isEmpty()) {
                 return finish(call, ticket, mode, tookTime);
@@ -163,8 +163,8 @@ final class Gate {
             return ticket;
         }
         long now = ticket.sentAt();
-        // A block may have arrived during a round trip.
-        Denial denial = tookTime ? blocked(call, now, new ArrayList<>()) : null;
+        // A block may have arrived during a round trip, for the budgets or for a lease.
+        Denial denial = tookTime || !ticket.probes().isEmpty() ? blocked(call, now, new ArrayList<>()) : null;
         if (denial == null || denial.awaited() != null) {
             long pace = pacer.isActive() ? pacer.acquire() : 0;
             denial = pace > 0 ? paced(pace, now) : null;

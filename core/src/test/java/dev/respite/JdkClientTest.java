@@ -187,7 +187,7 @@ class JdkClientTest extends Scenario {
 
     @Test
     void aBodyThatBreaksOffFailsAsItWouldUnguarded() {
-        answers.add(Answer.raw("HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\n{\"data\":".getBytes(UTF_8)));
+        answers.add(brokenOff(200, "{\"data\":"));
 
         assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString())).isInstanceOf(IOException.class);
         assertThat(server.requests()).isEqualTo(1);
@@ -206,8 +206,7 @@ class JdkClientTest extends Scenario {
     @ParameterizedTest
     @ValueSource(strings = {"POST", "GET"})
     void aPostIsNotTakenAsRefusedWhenTheSubcodeMayHaveBrokenOff(String method) {
-        answers.add(Answer.raw(
-                "HTTP/1.1 403 No\r\nContent-Length: 500\r\n\r\n{\"error\":{\"code\":4,\"error_sub".getBytes(UTF_8)));
+        answers.add(brokenOff(403, "{\"error\":{\"code\":4,\"error_sub"));
 
         assertThatThrownBy(() -> send(false, post().method(method, BodyPublishers.noBody()), BodyHandlers.ofString()))
                 .isInstanceOf(method.equals("POST") ? IOException.class : BlockedException.class);
@@ -251,7 +250,7 @@ class JdkClientTest extends Scenario {
     void aProbeWhoseErrorBodyNeverComesDoesNotEndTheBlock() {
         Call call = Call.of("POST", post().build().uri());
         clock.set(refuse(guard, call, metaError(4)).until());
-        answers.add(Answer.raw("HTTP/1.1 403 No\r\nContent-Length: 500\r\n\r\n".getBytes(UTF_8)));
+        answers.add(brokenOff(403, ""));
 
         assertThatThrownBy(() -> send(false, post(), BodyHandlers.ofString())).isInstanceOf(IOException.class);
 

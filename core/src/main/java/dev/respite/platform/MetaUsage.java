@@ -112,9 +112,6 @@ final class MetaUsage {
 
     /** Every use case with a wait, which a success can carry too. */
     static List<Rule.Found> spentUseCases(Exchange x) {
-        if (x.header(USE_CASES) == null) {
-            return List.of();
-        }
         List<Rule.Found> found = new ArrayList<>();
         for (Entry entry : x.once(ENTRIES)) {
             String bucket = entry.until == Times.NONE ? null : MetaObjects.bucket(entry.id, entry.type);

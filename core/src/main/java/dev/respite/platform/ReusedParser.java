@@ -9,8 +9,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One parser that reads bodies and headers as a sequence of root values. For a typical error, setting a parser up costs as
- * much as the parsing. A thread that finds it in use makes another.
+ * One parser that reads bodies and headers as a sequence of root values. For a typical error, setting a parser up costs
+ * as much as the parsing. A thread that finds it in use makes another.
  */
 final class ReusedParser implements AutoCloseable {
     /** It is dropped after a longer text. With the number of uses, this bounds what its buffers keep. */

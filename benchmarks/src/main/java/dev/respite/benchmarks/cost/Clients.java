@@ -70,7 +70,7 @@ public final class Clients {
         System.exit(0); // OkHttp keeps its threads for a minute.
     }
 
-    /** As a healthy reply has them, so that the guard counts each call. */
+    /** As a healthy reply has them, so that the guard has to read each reply. */
     private static Map<String, List<String>> headers(Platform platform) {
         List<String> json = List.of("application/json");
         return platform.equals(Platforms.META)
