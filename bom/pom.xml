@@ -6,7 +6,7 @@
   <!-- No parent, so that importing this manages the versions of Respite's modules and nothing else. -->
   <groupId>dev.respite</groupId>
   <artifactId>respite-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Respite BOM</name>

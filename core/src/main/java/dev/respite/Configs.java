@@ -1,6 +1,7 @@
 package dev.respite;
 
 import dev.respite.Respite.Finding;
+import dev.respite.internal.Causes;
 import dev.respite.limit.Hold;
 import dev.respite.platform.Limit;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;

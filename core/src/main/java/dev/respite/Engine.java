@@ -2,6 +2,7 @@ package dev.respite;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.respite.internal.Faults;
 import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
 import dev.respite.platform.Platform;
@@ -75,7 +76,7 @@ final class Engine {
                 breakers.mirror(hold.scope(), ledger, now);
             }
         } catch (RuntimeException e) {
-            Events.fault("a circuit breaker", e);
+            Faults.log("a circuit breaker", e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.respite;
 
+import dev.respite.internal.Faults;
 import dev.respite.limit.Block;
 import dev.respite.limit.Hold;
 import java.time.Duration;
@@ -60,19 +61,8 @@ final class Events {
             try {
                 event.accept(listeners.get(i));
             } catch (Throwable e) {
-                fault("a listener", e);
+                Faults.log("a listener", e);
             }
         }
-    }
-
-    /** Logs where it happened but not the message, which may hold a token. */
-    static void fault(String where, Throwable fault) {
-        LOG.warn("Ignored a fault in {}", where, withoutMessage(fault));
-    }
-
-    static Throwable withoutMessage(Throwable original) {
-        Throwable standIn = new RuntimeException(original.getClass().getName());
-        standIn.setStackTrace(original.getStackTrace());
-        return standIn;
     }
 }

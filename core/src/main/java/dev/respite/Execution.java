@@ -9,6 +9,7 @@ import dev.respite.Admission.Ticket;
 import dev.respite.Recorder.Lesson;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.internal.Causes;
 import dev.respite.limit.Block;
 import dev.respite.limit.Ledger.Mode;
 import dev.respite.platform.Kind;

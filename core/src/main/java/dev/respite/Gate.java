@@ -4,6 +4,7 @@ import dev.respite.Admission.Denial;
 import dev.respite.Admission.Pending;
 import dev.respite.Admission.Ticket;
 import dev.respite.http.Call;
+import dev.respite.internal.Faults;
 import dev.respite.limit.Block;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Hold;
@@ -183,7 +184,7 @@ final class Gate {
             budgets.settle(call, ticket, Charge.Outcome.NOT_SENT, Verdict.NONE, now);
             passProbes(ticket, now);
         } catch (RuntimeException e) {
-            Events.fault("the store", e);
+            Faults.log("the store", e);
         }
     }
 
@@ -210,7 +211,7 @@ final class Gate {
     }
 
     private static Admission despite(Throwable fault) {
-        Events.fault("the store", fault);
+        Faults.log("the store", fault);
         return Ticket.FREE;
     }
 }

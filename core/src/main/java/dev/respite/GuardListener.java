@@ -1,6 +1,7 @@
 package dev.respite;
 
 import dev.respite.limit.Block;
+import dev.respite.platform.Scope;
 import java.time.Duration;
 
 /**
@@ -13,6 +14,12 @@ public interface GuardListener {
 
     /** A block ended: a stated wait ran out, a probe reported, or an operator released it. */
     default void onBlockEnded(Block block) {}
+
+    /** A block or a spent budget was ended before its time, so the jobs that it held back may be woken. */
+    default void onReleased(Scope scope) {}
+
+    /** A lambda returned or threw a type that looks like a client's own, and that no reader knows. */
+    default void onUnread(Class<?> type) {}
 
     /** A call was sent, whatever came of it. */
     default void onSent() {}

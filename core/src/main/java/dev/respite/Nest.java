@@ -3,6 +3,7 @@ package dev.respite;
 import dev.respite.Admission.Denial;
 import dev.respite.Admission.Ticket;
 import dev.respite.http.Call;
+import dev.respite.internal.Causes;
 import dev.respite.limit.Block;
 import io.vavr.control.Either;
 import java.util.concurrent.Executor;

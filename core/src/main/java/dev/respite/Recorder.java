@@ -3,6 +3,7 @@ package dev.respite;
 import dev.respite.Admission.Ticket;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.internal.Faults;
 import dev.respite.limit.Block;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Hold;
@@ -81,7 +82,7 @@ final class Recorder {
                 widening.acquit(call.account(), platform.route(call).buckets(), now);
             }
         } catch (RuntimeException e) {
-            Events.fault("the store", e);
+            Faults.log("the store", e);
         }
         if (!verdict.refused()) {
             return verdict.limits().isEmpty() && !verdict.isInconclusive() ? Lesson.NONE : new Lesson(null, true);
@@ -98,7 +99,7 @@ final class Recorder {
         try {
             return reply == null ? Verdict.NONE : platform.read(call, reply, Instant.ofEpochMilli(now));
         } catch (RuntimeException e) {
-            Events.fault("reading a reply", e);
+            Faults.log("reading a reply", e);
             return Verdict.NONE;
         }
     }

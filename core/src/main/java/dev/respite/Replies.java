@@ -4,6 +4,8 @@ import dev.respite.http.Call;
 import dev.respite.http.ReplayStream;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
+import dev.respite.internal.Causes;
+import dev.respite.internal.Faults;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -30,7 +32,7 @@ final class Replies {
         try {
             services.forEachRemaining(readers::add);
         } catch (ServiceConfigurationError e) {
-            Events.fault("loading a ReplyReader", e);
+            Faults.log("loading a ReplyReader", e);
         }
         readers.add(outcome -> outcome instanceof HttpResponse<?> response ? of(response) : null);
         return readers;
@@ -68,7 +70,7 @@ final class Replies {
                     return reply;
                 }
             } catch (Throwable e) {
-                Events.fault("a ReplyReader", e);
+                Faults.log("a ReplyReader", e);
             }
         }
         return null;

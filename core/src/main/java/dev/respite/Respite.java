@@ -6,6 +6,7 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
 import dev.respite.http.Times;
+import dev.respite.internal.Faults;
 import dev.respite.platform.Kind;
 import dev.respite.platform.Limit;
 import dev.respite.platform.Platform;
@@ -158,7 +159,7 @@ public final class Respite {
                     .map(limit -> new Finding(reply, limit, verdict, now, maxWait))
                     .orElse(null);
         } catch (RuntimeException e) {
-            Events.fault("reading a reply", e);
+            Faults.log("reading a reply", e);
             return null;
         }
     }

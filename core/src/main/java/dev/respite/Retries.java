@@ -1,5 +1,6 @@
 package dev.respite;
 
+import dev.respite.internal.Faults;
 import dev.respite.limit.Block;
 import dev.respite.platform.Limit;
 import dev.respite.platform.Platform;
@@ -73,7 +74,7 @@ final class Retries {
         try {
             (context == null ? untouched : context).onComplete();
         } catch (RuntimeException e) {
-            Events.fault("a Retry's event consumer", e);
+            Faults.log("a Retry's event consumer", e);
         }
     }
 
@@ -88,7 +89,7 @@ final class Retries {
     }
 
     void failed(Throwable failure) {
-        report(untouched, Events.withoutMessage(failure), false);
+        report(untouched, Faults.withoutMessage(failure), false);
     }
 
     private void report(Retry.AsyncContext<Object> context, Throwable what, boolean retryable) {
@@ -98,7 +99,7 @@ final class Retries {
                 context.onError(what);
             }
         } catch (RuntimeException e) {
-            Events.fault("a Retry's event consumer", e);
+            Faults.log("a Retry's event consumer", e);
         }
     }
 

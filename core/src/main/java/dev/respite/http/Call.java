@@ -12,18 +12,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes one request: what it asks for, and for which account. Immutable and reusable. */
 public final class Call {
-    private static final int MAX_ACCOUNT_LENGTH = 512;
+    private static final int MAX_ID_LENGTH = 512;
     private static final Pattern METHOD = Pattern.compile("[A-Z][A-Z_-]{0,31}");
 
     private final Target target;
     private final String account;
+    private final String job;
+    private final String tenant;
     private final int cost;
     private final boolean background;
     private final boolean oneShot;
 
-    private Call(Target target, String account, int cost, boolean background, boolean oneShot) {
+    private Call(
+            Target target, String account, String job, String tenant, int cost, boolean background, boolean oneShot) {
         this.target = target;
         this.account = account;
+        this.job = job;
+        this.tenant = tenant;
         this.cost = cost;
         this.background = background;
         this.oneShot = oneShot;
@@ -31,7 +36,7 @@ public final class Call {
 
     /** A call with no account. All such calls count as one account of their own. */
     public static Call of(String method, URI uri) {
-        return new Call(new Target(normalize(method), requireNonNull(uri, "uri")), "", -1, false, false);
+        return new Call(new Target(normalize(method), requireNonNull(uri, "uri")), "", "", "", -1, false, false);
     }
 
     /** As {@link #of(String, URI)}. */
@@ -57,11 +62,35 @@ public final class Call {
 
     /** This call on behalf of an account. The id appears in logs and store keys, so never pass a token. */
     public Call account(String id) {
-        if (id.isBlank() || id.length() > MAX_ACCOUNT_LENGTH) {
+        return new Call(target, checkId("An account", id), job, tenant, cost, background, oneShot);
+    }
+
+    private static String checkId(String whose, String id) {
+        if (id.isBlank() || id.length() > MAX_ID_LENGTH) {
             throw new IllegalArgumentException(
-                    "An account id must not be blank or longer than " + MAX_ACCOUNT_LENGTH + " characters");
+                    whose + " id must not be blank or longer than " + MAX_ID_LENGTH + " characters");
         }
-        return new Call(target, id, cost, background, oneShot);
+        return id;
+    }
+
+    /** This call as part of a job. If it is held back, the job books a turn, and keeps it when it asks again. */
+    public Call job(String id) {
+        return new Call(target, account, checkId("A job", id), tenant, cost, background, oneShot);
+    }
+
+    /** The job's id, or an empty string. */
+    public String job() {
+        return job;
+    }
+
+    /** This call on behalf of a customer, who shares each app-wide limit fairly with the other tenants. */
+    public Call tenant(String id) {
+        return new Call(target, account, job, checkId("A tenant", id), cost, background, oneShot);
+    }
+
+    /** The tenant's id, or an empty string. */
+    public String tenant() {
+        return tenant;
     }
 
     /** The account's id, or an empty string. */
@@ -89,7 +118,7 @@ public final class Call {
         if (units < 0) {
             throw new IllegalArgumentException("A cost must not be negative: " + units);
         }
-        return new Call(target, account, units, background, oneShot);
+        return new Call(target, account, job, tenant, units, background, oneShot);
     }
 
     /** The price given to {@link #cost(int)}. */
@@ -99,7 +128,7 @@ public final class Call {
 
     /** This call at low priority: it leaves a reserve of every budget to the other calls. */
     public Call background() {
-        return new Call(target, account, cost, true, oneShot);
+        return new Call(target, account, job, tenant, cost, true, oneShot);
     }
 
     public boolean isBackground() {
@@ -108,7 +137,7 @@ public final class Call {
 
     /** This call with a body that can be sent only once: it may wait its turn, but a refusal is never retried. */
     public Call oneShot() {
-        return new Call(target, account, cost, background, true);
+        return new Call(target, account, job, tenant, cost, background, true);
     }
 
     public boolean isOneShot() {
@@ -149,6 +178,8 @@ public final class Call {
                 && method().equals(that.method())
                 && uri().equals(that.uri())
                 && account.equals(that.account)
+                && job.equals(that.job)
+                && tenant.equals(that.tenant)
                 && cost == that.cost
                 && background == that.background
                 && oneShot == that.oneShot;

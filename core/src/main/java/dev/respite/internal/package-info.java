@@ -1,0 +1,5 @@
+/** Not part of the API: anything in this package or below it may change in any release. */
+@NullMarked
+package dev.respite.internal;
+
+import org.jspecify.annotations.NullMarked;
