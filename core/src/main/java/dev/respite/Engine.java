@@ -3,6 +3,7 @@ package dev.respite;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.respite.internal.Faults;
+import dev.respite.internal.replies.Replies;
 import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
 import dev.respite.platform.Platform;

@@ -44,6 +44,10 @@ final class Events {
         tell(GuardListener::onSent);
     }
 
+    void unread(Class<?> type) {
+        tell(listener -> listener.onUnread(type));
+    }
+
     void refused(Block block) {
         tell(listener -> listener.onRefused(block));
     }

@@ -102,6 +102,9 @@ final class Execution {
         if (ticket != null) {
             lesson = engine.recorder.record(call, ticket, reply, failed, refusals);
             engine.events.sent();
+            if (reply == null && outcome != null && engine.replies.warnIfUnread(outcome)) {
+                engine.events.unread(outcome.getClass());
+            }
         } else if (reply != null && reply.status() >= 400) {
             lesson = engine.recorder.record(call, Ticket.FREE, reply, failed, refusals);
         }

@@ -6,6 +6,7 @@ import dev.respite.Admission.Denial;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.http.Times;
+import dev.respite.internal.jdk.GuardedHttpClient;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Block;
 import dev.respite.limit.Hold;

@@ -3,6 +3,7 @@ package dev.respite;
 import static java.util.Objects.requireNonNull;
 
 import dev.respite.http.ReplyReader;
+import dev.respite.internal.replies.Replies;
 import dev.respite.limit.MemoryLedger;
 import dev.respite.limit.Store;
 import dev.respite.platform.Budget;

@@ -4,6 +4,7 @@ import dev.respite.Admission.Denial;
 import dev.respite.Admission.Ticket;
 import dev.respite.http.Call;
 import dev.respite.internal.Causes;
+import dev.respite.internal.replies.Replies;
 import dev.respite.limit.Block;
 import io.vavr.control.Either;
 import java.util.concurrent.Executor;
@@ -181,8 +182,7 @@ final class Nest {
     }
 
     /** Whether a request inside has already been judged by this very result or exception. */
-    @SuppressWarnings("ReferenceEquality")
     synchronized boolean hasJudged(@Nullable Object outcome) {
-        return outcome == lastOutcome || (outcome instanceof HeldResponse<?> held && hasJudged(held.original()));
+        return Replies.isSame(outcome, lastOutcome);
     }
 }

@@ -7,6 +7,7 @@ import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
 import dev.respite.http.Times;
 import dev.respite.internal.Faults;
+import dev.respite.internal.replies.Replies;
 import dev.respite.platform.Kind;
 import dev.respite.platform.Limit;
 import dev.respite.platform.Platform;

@@ -15,8 +15,17 @@ public final class Faults {
 
     /** A stand-in with the original's class name and stack trace. */
     public static Throwable withoutMessage(Throwable original) {
-        Throwable standIn = new RuntimeException(original.getClass().getName());
+        Throwable standIn = new StandIn(original.getClass().getName());
         standIn.setStackTrace(original.getStackTrace());
         return standIn;
+    }
+
+    /** A type of its own, so that it is not taken for an exception of the user's that no reader knows. */
+    private static final class StandIn extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        StandIn(String className) {
+            super(className);
+        }
     }
 }

@@ -1,4 +1,4 @@
-package dev.respite;
+package dev.respite.internal.jdk;
 
 import java.net.URI;
 import java.net.http.HttpClient;

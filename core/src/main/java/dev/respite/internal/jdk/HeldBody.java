@@ -1,4 +1,4 @@
-package dev.respite;
+package dev.respite.internal.jdk;
 
 import dev.respite.http.Reply;
 import java.io.IOException;

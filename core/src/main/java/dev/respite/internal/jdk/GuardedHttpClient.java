@@ -1,5 +1,6 @@
-package dev.respite;
+package dev.respite.internal.jdk;
 
+import dev.respite.Guard;
 import dev.respite.http.Call;
 import java.io.IOException;
 import java.net.Authenticator;
@@ -22,12 +23,12 @@ import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's client behind a guard. It works with any body handler, since it holds back what the rules need. */
-final class GuardedHttpClient extends HttpClient {
+public final class GuardedHttpClient extends HttpClient {
     private final Guard guard;
     private final HttpClient client;
     private final BiFunction<HttpRequest, Call, Call> describe;
 
-    GuardedHttpClient(Guard guard, HttpClient client, BiFunction<HttpRequest, Call, Call> describe) {
+    public GuardedHttpClient(Guard guard, HttpClient client, BiFunction<HttpRequest, Call, Call> describe) {
         this.guard = guard;
         this.client = client;
         this.describe = describe;

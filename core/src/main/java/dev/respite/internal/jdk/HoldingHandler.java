@@ -1,4 +1,4 @@
-package dev.respite;
+package dev.respite.internal.jdk;
 
 import dev.respite.http.Call;
 import dev.respite.platform.Platform;
