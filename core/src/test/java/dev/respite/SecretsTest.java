@@ -91,8 +91,8 @@ class SecretsTest extends Scenario {
     @Test
     void aBadUriIsNotRepeated() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Call.of("GET", "https://x.com/a b?token=" + CANARY))
-                .withMessage("Not a URI: Illegal character in path at index 15")
+                .isThrownBy(() -> Call.of("GET", "https://x .com/a?token=" + CANARY))
+                .withMessage("Not a URI: Illegal character in authority at index 8")
                 .withNoCause();
     }
 }

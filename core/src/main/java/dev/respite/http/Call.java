@@ -2,8 +2,9 @@ package dev.respite.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.respite.internal.parse.Content;
+import dev.respite.internal.parse.Uris;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -12,10 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes one request: what it asks for, and for which account. Immutable and reusable. */
 public final class Call {
+    /** The most bytes of a body that {@link #content} keeps. A client need not buffer more for it. */
+    public static final int MAX_CONTENT_BYTES = 256 * 1024;
+
     private static final int MAX_ID_LENGTH = 512;
     private static final Pattern METHOD = Pattern.compile("[A-Z][A-Z_-]{0,31}");
 
-    private final Target target;
+    private final Request request;
     private final String account;
     private final String job;
     private final String tenant;
@@ -24,8 +28,8 @@ public final class Call {
     private final boolean oneShot;
 
     private Call(
-            Target target, String account, String job, String tenant, int cost, boolean background, boolean oneShot) {
-        this.target = target;
+            Request request, String account, String job, String tenant, int cost, boolean background, boolean oneShot) {
+        this.request = request;
         this.account = account;
         this.job = job;
         this.tenant = tenant;
@@ -36,17 +40,19 @@ public final class Call {
 
     /** A call with no account. All such calls count as one account of their own. */
     public static Call of(String method, URI uri) {
-        return new Call(new Target(normalize(method), requireNonNull(uri, "uri")), "", "", "", -1, false, false);
+        return new Call(
+                new Request(normalize(method), requireNonNull(uri, "uri"), "", Content.NONE),
+                "",
+                "",
+                "",
+                -1,
+                false,
+                false);
     }
 
-    /** As {@link #of(String, URI)}. */
+    /** As {@link #of(String, URI)}. Braces, spaces and the like need no escaping: {@code ?fields=insights{spend}}. */
     public static Call of(String method, String uri) {
-        try {
-            return of(method, new URI(uri.strip()));
-        } catch (URISyntaxException e) {
-            // The exception's own message repeats the URI, and so any token in it.
-            throw new IllegalArgumentException("Not a URI: " + e.getReason() + " at index " + e.getIndex());
-        }
+        return of(method, Uris.parse(uri));
     }
 
     private static String normalize(String method) {
@@ -62,7 +68,7 @@ public final class Call {
 
     /** This call on behalf of an account. The id appears in logs and store keys, so never pass a token. */
     public Call account(String id) {
-        return new Call(target, checkId("An account", id), job, tenant, cost, background, oneShot);
+        return new Call(request, checkId("An account", id), job, tenant, cost, background, oneShot);
     }
 
     private static String checkId(String whose, String id) {
@@ -75,7 +81,7 @@ public final class Call {
 
     /** This call as part of a job. If it is held back, the job books a turn, and keeps it when it asks again. */
     public Call job(String id) {
-        return new Call(target, account, checkId("A job", id), tenant, cost, background, oneShot);
+        return new Call(request, account, checkId("A job", id), tenant, cost, background, oneShot);
     }
 
     /** The job's id, or an empty string. */
@@ -85,7 +91,7 @@ public final class Call {
 
     /** This call on behalf of a customer, who shares each app-wide limit fairly with the other tenants. */
     public Call tenant(String id) {
-        return new Call(target, account, job, checkId("A tenant", id), cost, background, oneShot);
+        return new Call(request, account, job, checkId("A tenant", id), cost, background, oneShot);
     }
 
     /** The tenant's id, or an empty string. */
@@ -104,8 +110,46 @@ public final class Call {
      * @param authorization the request's {@code Authorization} header, if it has one
      */
     public Call accountFromToken(@Nullable String authorization) {
-        String token = account.isEmpty() ? Tokens.find(target.uri, authorization) : null;
-        return token == null ? this : account(Tokens.ACCOUNT_PREFIX + Tokens.digest(token));
+        return accountFromHeaders(name -> name.equals("Authorization") ? authorization : null);
+    }
+
+    /**
+     * This call with a digest of its token as the account, unless it has an account or carries no token. The token is
+     * looked for in {@code Authorization}, in TikTok's {@code Access-Token}, in the query, and in a form or multipart
+     * body, so give the {@link #content} first. Bluesky's tokens name their owner, so a refreshed one is the same account.
+     *
+     * @param headers gives a request header by its name, or null
+     */
+    public Call accountFromHeaders(Function<String, @Nullable String> headers) {
+        String owner = account.isEmpty() ? Tokens.owner(request.uri, headers, request.content) : null;
+        return owner == null ? this : account(Tokens.ACCOUNT_PREFIX + Tokens.digest(owner));
+    }
+
+    /**
+     * This call as aimed at the chat, channel, broadcaster, ad account or login that the platform counts by. It is
+     * needed only where neither the URL nor the {@link #content} shows that.
+     */
+    public Call target(String id) {
+        return with(
+                new Request(request.method, request.uri, checkId("A target", id).strip(), request.content));
+    }
+
+    /** The id given to {@link #target(String)}, or an empty string. */
+    public String target() {
+        return request.target;
+    }
+
+    /**
+     * This call with its body, in which a platform's rules may look up a target or a price. Form, multipart and JSON
+     * bodies are understood. Of a long body, the first {@link #MAX_CONTENT_BYTES} are kept.
+     */
+    public Call content(@Nullable String contentType, byte[] body) {
+        return with(new Request(
+                request.method, request.uri, request.target, new Content(contentType, body, MAX_CONTENT_BYTES)));
+    }
+
+    private Call with(Request other) {
+        return new Call(other, account, job, tenant, cost, background, oneShot);
     }
 
     /** Whether the caller named the account, as opposed to leaving it out or to the token's digest. */
@@ -118,7 +162,7 @@ public final class Call {
         if (units < 0) {
             throw new IllegalArgumentException("A cost must not be negative: " + units);
         }
-        return new Call(target, account, job, tenant, units, background, oneShot);
+        return new Call(request, account, job, tenant, units, background, oneShot);
     }
 
     /** The price given to {@link #cost(int)}. */
@@ -128,7 +172,7 @@ public final class Call {
 
     /** This call at low priority: it leaves a reserve of every budget to the other calls. */
     public Call background() {
-        return new Call(target, account, job, tenant, cost, true, oneShot);
+        return new Call(request, account, job, tenant, cost, true, oneShot);
     }
 
     public boolean isBackground() {
@@ -137,7 +181,7 @@ public final class Call {
 
     /** This call with a body that can be sent only once: it may wait its turn, but a refusal is never retried. */
     public Call oneShot() {
-        return new Call(target, account, job, tenant, cost, background, true);
+        return new Call(request, account, job, tenant, cost, background, true);
     }
 
     public boolean isOneShot() {
@@ -146,16 +190,16 @@ public final class Call {
 
     /** The method, in upper case. */
     public String method() {
-        return target.method;
+        return request.method;
     }
 
     public URI uri() {
-        return target.uri;
+        return request.uri;
     }
 
     /** Whether the method is GET or HEAD. */
     public boolean isRead() {
-        return target.method.equals("GET") || target.method.equals("HEAD");
+        return request.method.equals("GET") || request.method.equals("HEAD");
     }
 
     /**
@@ -164,10 +208,10 @@ public final class Call {
      */
     @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The memo holds what this very function returned.
     public <T> T derive(Function<Call, T> function) {
-        Memo memo = target.memo;
+        Memo memo = request.memo;
         if (memo == null || memo.function != function) {
             memo = new Memo(function, function.apply(this));
-            target.memo = memo;
+            request.memo = memo;
         }
         return (T) memo.value;
     }
@@ -177,6 +221,8 @@ public final class Call {
         return other instanceof Call that
                 && method().equals(that.method())
                 && uri().equals(that.uri())
+                && target().equals(that.target())
+                && request.content.equals(that.request.content)
                 && account.equals(that.account)
                 && job.equals(that.job)
                 && tenant.equals(that.tenant)
@@ -196,16 +242,20 @@ public final class Call {
         return method() + " " + uri().getHost();
     }
 
-    private static final class Target {
+    private static final class Request {
         final String method;
         final URI uri;
+        final String target;
+        final Content content;
         // A race only derives the same immutable value twice.
         @Nullable
         Memo memo;
 
-        Target(String method, URI uri) {
+        Request(String method, URI uri, String target, Content content) {
             this.method = method;
             this.uri = uri;
+            this.target = target;
+            this.content = content;
         }
     }
 

@@ -2,11 +2,15 @@ package dev.respite.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.respite.internal.parse.Content;
+import dev.respite.internal.parse.Uris;
 import java.net.URI;
-import java.net.URLDecoder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +20,8 @@ public final class Tokens {
     static final String ACCOUNT_PREFIX = "token:";
 
     private static final Pattern OAUTH_1 = Pattern.compile("\\boauth_token\\s*=\\s*\"?([^\",\\s]+)");
-    private static final Pattern IN_QUERY = Pattern.compile("(?:^|&)(?:access_token|oauth_token)=([^&]+)");
+    private static final List<String> PARAMETERS = List.of("access_token", "oauth_token");
+    private static final Pattern SLACK = Pattern.compile("/api/[a-z]+(\\.[A-Za-z0-9]+)+");
 
     private Tokens() {}
 
@@ -29,27 +34,58 @@ public final class Tokens {
         }
     }
 
-    static @Nullable String find(URI uri, @Nullable String authorization) {
-        if (authorization != null && !authorization.isBlank()) {
-            String value = authorization.strip();
-            if (value.regionMatches(true, 0, "OAuth", 0, 5) && value.contains("oauth_")) {
-                // The rest of an OAuth 1 header (nonce, signature) differs for each request.
-                return firstGroup(OAUTH_1, value);
-            }
-            return value.substring(value.indexOf(' ') + 1).strip();
+    /** What tells the request's sender from others: its token, or the owner that the token names. */
+    static @Nullable String owner(URI uri, Function<String, @Nullable String> headers, Content content) {
+        String token = find(uri, headers, content);
+        if (token == null || token.isBlank()) {
+            return null;
         }
-        return uri.getRawQuery() == null ? null : firstGroup(IN_QUERY, uri.getRawQuery());
+        String did = String.valueOf(uri.getRawPath()).contains("/xrpc/") ? didIn(token) : null;
+        return did == null ? token.strip() : did;
     }
 
-    private static @Nullable String firstGroup(Pattern pattern, String text) {
-        Matcher matcher = pattern.matcher(text);
-        if (!matcher.find()) {
+    private static @Nullable String find(URI uri, Function<String, @Nullable String> headers, Content content) {
+        String authorization = headers.apply("Authorization");
+        if (authorization != null && !authorization.isBlank()) {
+            return inAuthorization(authorization.strip());
+        }
+        String tiktok = headers.apply("Access-Token");
+        if (tiktok != null && !tiktok.isBlank()) {
+            return tiktok;
+        }
+        for (String name : PARAMETERS) {
+            String inQuery = Uris.rawParameter(uri.getRawQuery(), name);
+            String token = inQuery == null ? content.formField(name) : Uris.decode(inQuery);
+            if (token != null) {
+                return token;
+            }
+        }
+        // Slack's name for it. Elsewhere "token" may be a cursor or a one-time code.
+        return SLACK.matcher(String.valueOf(uri.getRawPath())).matches() ? content.formField("token") : null;
+    }
+
+    private static @Nullable String inAuthorization(String value) {
+        if (value.regionMatches(true, 0, "OAuth", 0, 5) && value.contains("oauth_")) {
+            // The rest of an OAuth 1 header (nonce, signature) differs for each request.
+            Matcher token = OAUTH_1.matcher(value);
+            return token.find() ? Uris.decode(token.group(1)) : null;
+        }
+        return value.substring(value.indexOf(' ') + 1);
+    }
+
+    /** An AT Protocol JWT names its account as the subject, or as the issuer if it is meant for another service. */
+    private static @Nullable String didIn(String token) {
+        String[] parts = token.strip().split("\\.", -1);
+        if (parts.length != 3) {
             return null;
         }
         try {
-            return URLDecoder.decode(matcher.group(1).replace("+", "%2B"), UTF_8);
-        } catch (IllegalArgumentException notEncoded) {
-            return matcher.group(1);
+            Content claims = new Content(null, Base64.getUrlDecoder().decode(parts[1]), Integer.MAX_VALUE);
+            String subject = claims.field("sub");
+            String did = subject != null ? subject : claims.field("iss");
+            return did != null && did.startsWith("did:") ? did : null;
+        } catch (IllegalArgumentException notBase64) {
+            return null;
         }
     }
 }

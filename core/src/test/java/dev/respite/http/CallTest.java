@@ -1,9 +1,13 @@
 package dev.respite.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.net.URI;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,6 +43,49 @@ class CallTest {
     }
 
     @Test
+    void soIsATokenInTikToksHeaderOrInABody() {
+        String multipart = "--b\r\nContent-Disposition: form-data; name=\"access_token\"\r\n\r\na+b/c\r\n--b--\r\n";
+        Call slack = Call.of("POST", "https://slack.com/api/chat.postMessage");
+
+        assertThat(List.of(
+                        CALL.accountFromHeaders(Map.of("Access-Token", "a+b/c")::get),
+                        withBody(CALL, "application/x-www-form-urlencoded", "x=1&access_token=a%2Bb%2Fc"),
+                        withBody(CALL, "multipart/form-data; boundary=\"b\"", multipart),
+                        withBody(slack, null, "token=a%2Bb%2Fc")))
+                .extracting(call -> call.account())
+                .containsOnly(ACCOUNT);
+        assertThat(withBody(CALL, null, "token=cursor").account()).isEmpty();
+        assertThat(withBody(CALL, "text/plain", "access_token=a").account()).isEmpty();
+    }
+
+    private static Call withBody(Call call, String type, String body) {
+        return call.content(type, body.getBytes(UTF_8)).accountFromHeaders(name -> null);
+    }
+
+    @Test
+    void aRefreshedBlueskyTokenIsTheSameAccount() {
+        assertThat(blueskyAccount("{\"sub\":\"did:plc:a\",\"iat\":1}"))
+                .isEqualTo(blueskyAccount("{\"iat\":2,\"sub\":\"did:plc:a\"}"))
+                .isNotEqualTo(blueskyAccount("{\"sub\":\"did:plc:b\",\"iat\":1}"));
+    }
+
+    private static String blueskyAccount(String claims) {
+        String payload = Base64.getUrlEncoder().withoutPadding().encodeToString(claims.getBytes(UTF_8));
+        return Call.of("POST", "https://bsky.social/xrpc/com.atproto.repo.createRecord")
+                .accountFromToken("Bearer e30." + payload + ".signature")
+                .account();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fields=insights{spend}", "q=a b|c^d", "filtering=[{\"field\":\"x\"}]", "off=50%", "a=<é>"})
+    void aUrlNeedsNoEscaping(String query) {
+        URI uri =
+                Call.of("GET", "https://graph.facebook.com/{id}/a[0]?" + query).uri();
+
+        assertThat(uri).hasHost("graph.facebook.com").hasPath("/{id}/a[0]").hasQuery(query);
+    }
+
+    @Test
     void aNamedAccountWinsAndNoTokenLeavesNone() {
         assertThat(CALL.account("42").accountFromToken("Bearer t").account()).isEqualTo("42");
         assertThat(CALL.accountFromToken("OAuth oauth_consumer_key=\"k\", oauth_nonce=\"1\"")
@@ -66,6 +113,8 @@ class CallTest {
         assertThat(List.of(
                         CALL.account("a"),
                         CALL.cost(0),
+                        CALL.target("t"),
+                        CALL.content(null, new byte[1]),
                         CALL.background(),
                         CALL.oneShot(),
                         Call.of("PUT", CALL.uri()),
