@@ -1,9 +1,5 @@
 package dev.respite.spring;
 
-import dev.respite.http.Call;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 /** The request attributes by which a call through one of Spring's clients tells its guard about itself. */
 public final class RespiteAttributes {
     /** The app's name. Without it, a call goes to the only app that serves its URL. */
@@ -22,25 +18,4 @@ public final class RespiteAttributes {
     public static final String COST = "respite.cost";
 
     private RespiteAttributes() {}
-
-    static Call describe(Call bare, Map<String, Object> attributes, @Nullable String authorization) {
-        Object account = attributes.get(ACCOUNT);
-        Call call = account == null ? bare.accountFromToken(authorization) : bare.account(account.toString());
-        Object cost = attributes.get(COST);
-        if (cost != null) {
-            try {
-                call = call.cost(Integer.parseInt(cost.toString().strip()));
-            } catch (NumberFormatException e) {
-                throw new IllegalArgumentException("The attribute " + COST + " must be a whole number", e);
-            }
-        }
-        Object priority = attributes.get(PRIORITY);
-        return switch (priority == null ? "normal" : Spelling.uniform(priority.toString())) {
-            case "normal" -> call;
-            case BACKGROUND -> call.background();
-            default ->
-                throw new IllegalArgumentException(
-                        "The attribute " + PRIORITY + " must be normal or background, not '" + priority + "'");
-        };
-    }
 }

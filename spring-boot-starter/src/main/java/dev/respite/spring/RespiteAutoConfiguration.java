@@ -1,6 +1,14 @@
 package dev.respite.spring;
 
 import dev.respite.Guard;
+import dev.respite.spring.internal.Apps;
+import dev.respite.spring.internal.GuardRegistrar;
+import dev.respite.spring.internal.Guards;
+import dev.respite.spring.internal.actuator.OperationsConfiguration;
+import dev.respite.spring.internal.clients.ClientsConfiguration;
+import dev.respite.spring.internal.properties.RespiteProperties;
+import dev.respite.spring.internal.resilience4j.RegistryTuner;
+import dev.respite.spring.internal.stores.RedisConfiguration;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import io.github.resilience4j.retry.RetryRegistry;

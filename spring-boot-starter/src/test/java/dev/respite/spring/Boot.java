@@ -34,7 +34,7 @@ import org.springframework.util.ReflectionUtils;
 import org.springframework.web.client.RestTemplate;
 
 /** A real Boot application from a piece of YAML, on a settable clock. It uses only what both Boot lines share. */
-final class Boot implements AutoCloseable {
+public final class Boot implements AutoCloseable {
     final SettableClock clock = SettableClock.at(Instant.parse("2026-03-10T15:00:00Z"));
     final List<Duration> waits = new CopyOnWriteArrayList<>();
 

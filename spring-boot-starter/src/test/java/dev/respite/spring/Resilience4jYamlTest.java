@@ -11,6 +11,7 @@ import dev.respite.BlockedException;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.limit.Block;
+import dev.respite.spring.internal.resilience4j.RegistryTuner;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.common.retry.configuration.RetryConfigCustomizer;

@@ -1,0 +1,5 @@
+/** Meters, health and the Actuator endpoint. */
+@NullMarked
+package dev.respite.spring.internal.actuator;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,129 @@
+package dev.respite.spring.internal.blocking;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.respite.Guard;
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.spring.internal.Guards;
+import dev.respite.spring.internal.clients.RequestAttributes;
+import dev.respite.spring.internal.clients.SpringReplyReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.StreamingHttpOutputMessage;
+import org.springframework.http.client.AbstractClientHttpRequest;
+import org.springframework.http.client.ClientHttpRequest;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.util.FastByteArrayOutputStream;
+
+/** A request that is only written down until it is executed, so that a guard can hold it back or send it again. */
+final class GuardedRequest extends AbstractClientHttpRequest implements StreamingHttpOutputMessage {
+    private static final String APACHE = "org.springframework.http.client.HttpComponentsClientHttpRequest";
+
+    private final ClientHttpRequestFactory factory;
+    private final Guards guards;
+    private final URI uri;
+    private final HttpMethod method;
+    private @Nullable Body body;
+    private @Nullable FastByteArrayOutputStream buffer;
+
+    GuardedRequest(ClientHttpRequestFactory factory, Guards guards, URI uri, HttpMethod method) {
+        this.factory = factory;
+        this.guards = guards;
+        this.uri = uri;
+        this.method = method;
+    }
+
+    @Override
+    public HttpMethod getMethod() {
+        return method;
+    }
+
+    @Override
+    public URI getURI() {
+        return uri;
+    }
+
+    @Override
+    public void setBody(Body body) {
+        this.body = body;
+    }
+
+    @Override
+    protected OutputStream getBodyInternal(HttpHeaders headers) {
+        if (buffer == null) {
+            buffer = new FastByteArrayOutputStream();
+            body = new Marked(buffer::writeTo, true);
+        }
+        return buffer;
+    }
+
+    @Override
+    protected ClientHttpResponse executeInternal(HttpHeaders headers) throws IOException {
+        Guard guard = guards.of(uri, getAttributes());
+        if (guard == null) {
+            // As in Spring's own requests, bytes from getBody() do not invite the client to resend.
+            return send(create(), buffer == null ? body : buffer::writeTo);
+        }
+        Call bare = Call.of(method.name(), uri);
+        Call call = RequestAttributes.describe(
+                body == null || body.repeatable() ? bare : bare.oneShot(),
+                getAttributes(),
+                headers.getFirst(HttpHeaders.AUTHORIZATION));
+        AtomicReference<PeekedResponse> latest = new AtomicReference<>();
+        Reply reply = guard.execute(call, () -> {
+            PeekedResponse response = new PeekedResponse(sendOnce(call));
+            latest.set(response);
+            return response.reply(call, guard.platform());
+        });
+        PeekedResponse response = requireNonNull(latest.get());
+        if (SpringReplyReader.needsMark(guard, call, reply, guards.clock())) {
+            response.mark(guard);
+        }
+        return response;
+    }
+
+    /** Apache's client sleeps through a 429 or 503 and resends, unless the request has a body that cannot be repeated. */
+    private ClientHttpResponse sendOnce(Call call) throws IOException {
+        ClientHttpRequest request = create();
+        if (!request.getClass().getName().equals(APACHE)) {
+            return send(request, body);
+        }
+        if (body != null) {
+            return send(request, new Marked(body, false));
+        }
+        request.getHeaders().setContentLength(0);
+        return send(request, call.isRead() ? new ApacheReadBody(request) : out -> {});
+    }
+
+    private ClientHttpRequest create() throws IOException {
+        ClientHttpRequest request = factory.createRequest(uri, method);
+        getHeaders()
+                .forEach((name, values) ->
+                        values.forEach(value -> request.getHeaders().add(name, value)));
+        request.getAttributes().putAll(getAttributes());
+        return request;
+    }
+
+    private static ClientHttpResponse send(ClientHttpRequest request, @Nullable Body body) throws IOException {
+        if (body != null && request instanceof StreamingHttpOutputMessage streaming) {
+            streaming.setBody(body);
+        } else if (body != null) {
+            body.writeTo(request.getBody());
+        }
+        return request.execute();
+    }
+
+    private record Marked(Body body, boolean repeatable) implements Body {
+        @Override
+        public void writeTo(OutputStream out) throws IOException {
+            body.writeTo(out);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.respite.spring.internal.properties;
+
+import java.time.DateTimeException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The name of a property, for errors that point at it. */
+public record Key(String name) {
+    public Key dot(String child) {
+        return new Key(name + '.' + child);
+    }
+
+    public Key index(int index) {
+        return new Key(name + '[' + index + ']');
+    }
+
+    /** Runs a step that uses this property's value, and blames the property if the value is turned down. */
+    public <T> T check(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw invalid(String.valueOf(e.getMessage()));
+        }
+    }
+
+    public <T> T require(@Nullable T value, String what) {
+        if (value == null) {
+            throw invalid("It is missing. Give " + what);
+        }
+        return value;
+    }
+
+    public Invalid invalid(String reason) {
+        return new Invalid("Invalid property '" + name + "': " + reason);
+    }
+
+    /** It has no cause, since a cause's message may repeat a password. */
+    public static final class Invalid extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private Invalid(String message) {
+            super(message);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Guards WebClient. */
+@NullMarked
+package dev.respite.spring.internal.webclient;
+
+import org.jspecify.annotations.NullMarked;
