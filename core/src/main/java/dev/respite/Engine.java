@@ -1,15 +1,16 @@
 package dev.respite;
 
-import static java.util.Objects.requireNonNullElseGet;
-
 import dev.respite.internal.Faults;
 import dev.respite.internal.replies.Replies;
+import dev.respite.internal.resilience4j.AppPacer;
+import dev.respite.internal.resilience4j.BreakerMirror;
+import dev.respite.internal.resilience4j.RetryReporter;
 import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
 import dev.respite.platform.Platform;
-import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +27,12 @@ final class Engine {
     final Events events;
     final Ledger ledger;
     final Budgets budgets;
-    final Retries retries;
+    final RetryReporter retries;
     final Gate gate;
     final Recorder recorder;
     final Waiters waiters = new Waiters();
 
-    private final Breakers breakers;
+    private final BreakerMirror breakers;
 
     Engine(GuardBuilder settings) {
         name = settings.name;
@@ -44,13 +45,9 @@ final class Engine {
         events = new Events(name, settings.listeners);
         ledger = settings.store.open(name, clock);
         budgets = new Budgets(platform, ledger, settings.reservePercent);
-        retries = new Retries(name, platform, settings.retryRegistry);
-        breakers = new Breakers(
-                name,
-                Respite.of(platform),
-                clock,
-                requireNonNullElseGet(settings.circuitBreakerRegistry, CircuitBreakerRegistry::ofDefaults));
-        Pacer pacer = new Pacer(name, settings.rateLimiterRegistry, observeOnly);
+        retries = new RetryReporter(name, platform, settings.retryRegistry);
+        breakers = new BreakerMirror(name, platform, clock, settings.circuitBreakerRegistry);
+        AppPacer pacer = new AppPacer(name, settings.rateLimiterRegistry, observeOnly);
         gate = new Gate(platform, clock, ledger, budgets, pacer, breakers.forcedBuckets());
         recorder = new Recorder(platform, clock, ledger, budgets, waiters, retries.interval);
         ledger.watch(this::holdChanged);
@@ -74,7 +71,13 @@ final class Engine {
     private void mirror(Hold hold, long now) {
         try {
             if (hold.scope().isAppWide() && !observeOnly) {
-                breakers.mirror(hold.scope(), ledger, now);
+                breakers.show(
+                        hold.scope().bucket(),
+                        () -> {
+                            Hold current = ledger.hold(hold.scope());
+                            return current == null ? OptionalLong.empty() : OptionalLong.of(current.until());
+                        },
+                        now);
             }
         } catch (RuntimeException e) {
             Faults.log("a circuit breaker", e);

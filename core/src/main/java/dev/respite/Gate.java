@@ -5,6 +5,7 @@ import dev.respite.Admission.Pending;
 import dev.respite.Admission.Ticket;
 import dev.respite.http.Call;
 import dev.respite.internal.Faults;
+import dev.respite.internal.resilience4j.AppPacer;
 import dev.respite.limit.Block;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Hold;
@@ -35,10 +36,10 @@ final class Gate {
     private final Clock clock;
     private final Ledger ledger;
     private final Budgets budgets;
-    private final Pacer pacer;
+    private final AppPacer pacer;
     private final Set<String> forcedBuckets;
 
-    Gate(Platform platform, Clock clock, Ledger ledger, Budgets budgets, Pacer pacer, Set<String> forcedBuckets) {
+    Gate(Platform platform, Clock clock, Ledger ledger, Budgets budgets, AppPacer pacer, Set<String> forcedBuckets) {
         this.platform = platform;
         this.clock = clock;
         this.ledger = ledger;

@@ -1,4 +1,4 @@
-package dev.respite;
+package dev.respite.internal.resilience4j;
 
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
@@ -6,39 +6,34 @@ import io.github.resilience4j.ratelimiter.internal.AtomicRateLimiter;
 import org.jspecify.annotations.Nullable;
 
 /** Paces a whole app by the {@link RateLimiter} of its name, if there is one, and never parks in it. */
-final class Pacer {
+public final class AppPacer implements AutoCloseable {
     private final String app;
 
     /** The application may use the limiter itself, and must not lose permits to a guard that only watches. */
     private final boolean observeOnly;
 
-    private volatile @Nullable RateLimiter limiter;
+    /** Null if there is none, and once closed. */
+    private volatile @Nullable RateLimiterRegistry registry;
 
-    Pacer(String app, @Nullable RateLimiterRegistry registry, boolean observeOnly) {
-        this.observeOnly = observeOnly;
+    public AppPacer(String app, @Nullable RateLimiterRegistry registry, boolean observeOnly) {
         this.app = app;
-        if (registry != null) {
-            registry.getEventPublisher()
-                    .onEntryAdded(event -> use(event.getAddedEntry(), true))
-                    .onEntryReplaced(event -> use(event.getNewEntry(), true))
-                    .onEntryRemoved(event -> use(event.getRemovedEntry(), false));
-            registry.find(app).ifPresent(found -> use(found, true));
-        }
+        this.registry = registry;
+        this.observeOnly = observeOnly;
     }
 
-    private void use(RateLimiter changed, boolean registered) {
-        if (changed.getName().equals(app)) {
-            limiter = registered ? changed : null;
-        }
+    /** Looked up for each call, so that a limiter can be added, replaced or removed at any time. */
+    private @Nullable RateLimiter limiter() {
+        RateLimiterRegistry current = registry;
+        return current == null ? null : current.find(app).orElse(null);
     }
 
-    boolean isActive() {
-        return limiter != null;
+    public boolean isActive() {
+        return limiter() != null;
     }
 
     /** Milliseconds until a permit is free; 0 if one is. It takes none. */
-    long waitMillis() {
-        RateLimiter current = limiter;
+    public long waitMillis() {
+        RateLimiter current = limiter();
         if (current == null || current.getMetrics().getAvailablePermissions() > 0) {
             return 0;
         }
@@ -49,8 +44,8 @@ final class Pacer {
     }
 
     /** Takes a permit and returns 0, or returns the wait. The lock keeps callers from reserving a future permit. */
-    synchronized long acquire() {
-        RateLimiter current = limiter;
+    public synchronized long acquire() {
+        RateLimiter current = limiter();
         long wait = waitMillis();
         if (current == null || wait > 0 || observeOnly) {
             return wait;
@@ -58,5 +53,10 @@ final class Pacer {
         boolean granted =
                 current instanceof AtomicRateLimiter ? current.reservePermission() == 0 : current.acquirePermission();
         return granted ? 0 : Math.max(1, waitMillis());
+    }
+
+    @Override
+    public void close() {
+        registry = null;
     }
 }

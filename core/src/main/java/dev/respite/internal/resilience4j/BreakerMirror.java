@@ -1,7 +1,7 @@
-package dev.respite;
+package dev.respite.internal.resilience4j;
 
-import dev.respite.limit.Hold;
-import dev.respite.limit.Ledger;
+import dev.respite.Respite;
+import dev.respite.platform.Platform;
 import dev.respite.platform.Scope;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
@@ -10,100 +10,119 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Mirrors each app-wide block in a real breaker, where dashboards already look: {@code <app>} for the whole app and
- * {@code <app>.<bucket>} for one bucket. The ledger stays the truth, and a breaker is obeyed only when forced open.
+ * Shows each app-wide block in a real breaker, where dashboards already look: {@code <app>} for the whole app and
+ * {@code <app>.<bucket>} for one bucket. The store stays the truth, and a breaker is obeyed only when forced open.
+ * Without a registry nobody could see a breaker, so none is made.
  */
-final class Breakers {
+public final class BreakerMirror implements AutoCloseable {
     /** Beyond so many, a bucket's breaker leaves the registry with its block. */
-    private static final int MAX_KEPT = 100;
+    private static final int MAX_KEPT_BUCKETS = 100;
 
     private final String app;
-    private final CircuitBreakerRegistry registry;
-    private final CircuitBreakerConfig config;
-    private final Set<String> forcedBuckets = ConcurrentHashMap.newKeySet();
-    private final Set<String> created = new HashSet<>();
+    private final Platform platform;
+    private final Clock clock;
+    private final Set<String> forcedBuckets;
+    private final Map<String, RegistryEntry<CircuitBreaker>> entries = new HashMap<>();
     private final Map<String, Long> openedUntil = new HashMap<>();
 
-    Breakers(String app, Respite respite, Clock clock, CircuitBreakerRegistry registry) {
+    /** Null if there is none, and once closed. */
+    private @Nullable CircuitBreakerRegistry registry;
+
+    public BreakerMirror(String app, Platform platform, Clock clock, @Nullable CircuitBreakerRegistry registry) {
         this.app = app;
+        this.platform = platform;
+        this.clock = clock;
         this.registry = registry;
-        this.config = CircuitBreakerConfig.from(
-                        respite.withClock(clock).circuitBreakerConfig(registry.getDefaultConfig()))
-                // Or an idle app would look blocked until its next call.
-                .enableAutomaticTransitionFromOpenToHalfOpen()
-                .build();
-        registry.circuitBreaker(app, config);
-        registry.getEventPublisher()
-                .onEntryAdded(event -> watch(event.getAddedEntry()))
-                .onEntryReplaced(event -> watch(event.getNewEntry()))
-                .onEntryRemoved(event -> update(event.getRemovedEntry(), false));
-        registry.getAllCircuitBreakers().forEach(this::watch);
-    }
-
-    private void watch(CircuitBreaker breaker) {
-        if (bucketOf(breaker) != null) {
-            breaker.getEventPublisher().onStateTransition(event -> update(breaker, true));
-            update(breaker, true);
+        if (registry == null) {
+            forcedBuckets = Set.of();
+        } else {
+            breaker(registry, app);
+            forcedBuckets = ForcedBreakers.in(registry).watch(app, registry);
         }
     }
 
-    private void update(CircuitBreaker breaker, boolean registered) {
-        String bucket = bucketOf(breaker);
-        if (bucket != null && registered && breaker.getState() == State.FORCED_OPEN) {
-            forcedBuckets.add(bucket);
-        } else if (bucket != null) {
-            forcedBuckets.remove(bucket);
-        }
-    }
-
-    private @Nullable String bucketOf(CircuitBreaker breaker) {
-        String name = breaker.getName();
-        if (name.equals(app)) {
-            return Scope.EVERYTHING;
-        }
-        return name.startsWith(app + '.') ? name.substring(app.length() + 1) : null;
-    }
-
-    /** The buckets whose breakers an operator has forced open. */
-    Set<String> forcedBuckets() {
+    /** A live view of the buckets whose breakers an operator has forced open. */
+    public Set<String> forcedBuckets() {
         return forcedBuckets;
     }
 
-    /** Reads the hold afresh under the lock, since events for one scope can overtake each other. */
-    synchronized void mirror(Scope scope, Ledger ledger, long now) {
-        String name = scope.bucket().equals(Scope.EVERYTHING) ? app : app + '.' + scope.bucket();
-        Hold hold = ledger.hold(scope);
-        if (hold == null) {
-            close(name);
-        } else if (hold.isLive(now) && openedUntil.getOrDefault(name, 0L) != hold.until()) {
-            if (registry.find(name).isEmpty()) {
-                created.add(name);
-            }
-            CircuitBreaker breaker = registry.circuitBreaker(name, config);
+    /**
+     * Opens the bucket's breaker until its block ends, or closes it if there is no block.
+     *
+     * @param untilMillis the end of the block. It is read under the lock, since news of one bucket can arrive out of order
+     */
+    public synchronized void show(String bucket, Supplier<OptionalLong> untilMillis, long now) {
+        if (registry == null) {
+            return;
+        }
+        String name = bucket.equals(Scope.EVERYTHING) ? app : app + '.' + bucket;
+        OptionalLong until = untilMillis.get();
+        if (until.isEmpty()) {
+            showClosed(registry, name);
+        } else if (until.getAsLong() > now && openedUntil.getOrDefault(name, 0L) != until.getAsLong()) {
+            CircuitBreaker breaker = breaker(registry, name);
             if (isAutomatic(breaker)) {
-                openedUntil.put(name, hold.until());
-                breaker.transitionToOpenStateFor(Duration.ofMillis(hold.until() - now));
+                openedUntil.put(name, until.getAsLong());
+                breaker.transitionToOpenStateFor(Duration.ofMillis(until.getAsLong() - now));
             }
         }
     }
 
-    private void close(String name) {
+    private void showClosed(CircuitBreakerRegistry registry, String name) {
         CircuitBreaker breaker = registry.find(name).orElse(null);
         if (openedUntil.remove(name) == null || breaker == null || !isAutomatic(breaker)) {
             return;
         }
+        closeBreaker(breaker);
+        if (!name.equals(app) && entries.size() - 1 > MAX_KEPT_BUCKETS) {
+            release(entries.remove(name));
+        }
+    }
+
+    private CircuitBreaker breaker(CircuitBreakerRegistry registry, String name) {
+        RegistryEntry<CircuitBreaker> entry =
+                RegistryEntry.use(registry, name, () -> registry.circuitBreaker(name, config(registry)));
+        release(entries.put(name, entry));
+        return entry.instance();
+    }
+
+    private CircuitBreakerConfig config(CircuitBreakerRegistry registry) {
+        return CircuitBreakerConfig.from(
+                        Respite.of(platform).withClock(clock).circuitBreakerConfig(registry.getDefaultConfig()))
+                // Or an idle app would look blocked until its next call.
+                .enableAutomaticTransitionFromOpenToHalfOpen()
+                .build();
+    }
+
+    /** Stops watching the registry, and takes out the breakers that were made for this guard alone. */
+    @Override
+    public synchronized void close() {
+        if (registry != null) {
+            ForcedBreakers.in(registry).unwatch(app);
+            registry = null;
+            entries.values().forEach(BreakerMirror::release);
+            entries.clear();
+            openedUntil.clear();
+        }
+    }
+
+    private static void release(@Nullable RegistryEntry<CircuitBreaker> entry) {
+        // An open breaker has a timer, which would keep it in memory until the block ends.
+        if (entry != null && entry.release() && isAutomatic(entry.instance())) {
+            closeBreaker(entry.instance());
+        }
+    }
+
+    private static void closeBreaker(CircuitBreaker breaker) {
         if (breaker.getState() != State.CLOSED) {
             breaker.transitionToClosedState();
-        }
-        if (created.size() > MAX_KEPT && created.remove(name)) {
-            registry.remove(name);
         }
     }
 

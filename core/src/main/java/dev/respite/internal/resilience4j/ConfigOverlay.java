@@ -1,75 +1,72 @@
-package dev.respite;
+package dev.respite.internal.resilience4j;
 
-import dev.respite.Respite.Finding;
+import dev.respite.BlockedException;
+import dev.respite.PartlySentException;
 import dev.respite.internal.Causes;
-import dev.respite.limit.Hold;
-import dev.respite.platform.Limit;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig.TransitionCheckResult;
 import io.github.resilience4j.ratelimiter.RequestNotPermitted;
 import io.github.resilience4j.retry.RetryConfig;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a {@link Respite}'s reading of replies over a user's Resilience4j configuration. */
-final class Configs {
-    static final RetryConfig DEFAULT_RETRY = RetryConfig.custom()
-            .intervalFunction(attempt -> Limit.DEFAULT_INTERVAL.applyAsLong(Math.min(attempt, 10)))
-            .build();
+/** Lays a {@link LimitFinder}'s reading of replies over a user's Resilience4j configuration. */
+public final class ConfigOverlay {
+    /** How long a half-open breaker waits for its one trial call to report. */
+    private static final Duration TRIAL_TIMEOUT = Duration.ofSeconds(30);
 
-    private Configs() {}
+    private ConfigOverlay() {}
 
-    static RetryConfig retry(Respite respite, RetryConfig base) {
+    public static RetryConfig retry(LimitFinder finder, RetryConfig base) {
         Predicate<Object> theirResults = base.getResultPredicate();
         Predicate<Throwable> theirExceptions = named(base.getExceptionPredicate());
         BiConsumer<Integer, Object> theirConsumer = base.getConsumeResultBeforeRetryAttempt();
         return RetryConfig.from(base)
                 .retryOnResult(result -> {
-                    Finding finding = respite.find(result);
-                    return (finding == null || finding.inPassing())
+                    FoundLimit found = finder.find(result);
+                    return (found == null || found.inPassing())
                             ? theirResults != null && theirResults.test(result)
-                            : finding.retries();
+                            : found.retries();
                 })
                 // A list is joined to the predicate with OR, and so could have a cap retried.
                 .retryExceptions()
                 .retryOnException(failure -> {
-                    if (failure instanceof Retries.Refusal refusal) {
+                    if (failure instanceof RefusedCall refusal) {
                         return refusal.waitMillis >= 0;
                     }
-                    Finding finding = respite.find(failure);
-                    return finding != null ? finding.retries() : !isRejection(failure) && theirExceptions.test(failure);
+                    FoundLimit found = finder.find(failure);
+                    return found != null ? found.retries() : !isRejection(failure) && theirExceptions.test(failure);
                 })
-                .intervalBiFunction(respite.interval(base.getIntervalBiFunction()))
+                .intervalBiFunction(finder.interval(base.getIntervalBiFunction()))
                 .consumeResultBeforeRetryAttempt((attempt, result) -> {
                     if (theirConsumer != null) {
                         theirConsumer.accept(attempt, result);
                     }
-                    respite.discard(result);
+                    finder.discard(result);
                 })
                 .build();
     }
 
-    static CircuitBreakerConfig breaker(Respite respite, CircuitBreakerConfig base, Clock clock) {
+    public static CircuitBreakerConfig breaker(LimitFinder finder, CircuitBreakerConfig base) {
         Predicate<Throwable> theirFailures = named(base.getRecordExceptionPredicate());
         CircuitBreakerConfig.Builder builder = CircuitBreakerConfig.from(base)
-                .clock(clock)
+                .clock(finder.clock())
                 // A limit that is recorded or ignored never reaches transitionOnResult.
-                .recordResult(result -> base.getRecordResultPredicate().test(result) && !isLimit(respite.find(result)))
+                .recordResult(result -> base.getRecordResultPredicate().test(result) && !isLimit(finder.find(result)))
                 .recordExceptions()
-                .recordException(e -> theirFailures.test(e) && !isRejection(e) && !isLimit(respite.find(e)))
+                .recordException(e -> theirFailures.test(e) && !isRejection(e) && !isLimit(finder.find(e)))
                 .ignoreExceptions()
-                .ignoreException(e -> base.getIgnoreExceptionPredicate().test(e) && !isLimit(respite.find(e)))
+                .ignoreException(e -> base.getIgnoreExceptionPredicate().test(e) && !isLimit(finder.find(e)))
                 .transitionOnResult(either -> {
-                    Finding finding = respite.find(either.isLeft() ? either.getLeft() : either.get());
+                    FoundLimit found = finder.find(either.isLeft() ? either.getLeft() : either.get());
                     // The breaker refuses a call at exactly its deadline.
-                    return finding != null && finding.stops()
+                    return found != null && found.stops()
                             ? TransitionCheckResult.transitionToOpenAndWaitUntil(
-                                    finding.limit().until().minusNanos(1))
+                                    found.limit().until().minusNanos(1))
                             : base.getTransitionOnResult().apply(either);
                 })
                 // A half-open breaker ignores transitionOnResult. With one permit it closes first, and so hears it.
@@ -77,7 +74,7 @@ final class Configs {
         CircuitBreakerConfig stock = CircuitBreakerConfig.ofDefaults();
         if (base.getMaxWaitDurationInHalfOpenState().isZero()) {
             // Or a probe that never reports would leave it half-open for good.
-            builder.maxWaitDurationInHalfOpenState(Duration.ofMillis(Hold.LEASE))
+            builder.maxWaitDurationInHalfOpenState(TRIAL_TIMEOUT)
                     .transitionToStateAfterWaitDuration(CircuitBreaker.State.CLOSED);
         }
         if (base.getSlowCallDurationThreshold().equals(stock.getSlowCallDurationThreshold())
@@ -88,8 +85,8 @@ final class Configs {
         return builder.build();
     }
 
-    private static boolean isLimit(@Nullable Finding finding) {
-        return finding != null && (finding.refused() || finding.stops());
+    private static boolean isLimit(@Nullable FoundLimit found) {
+        return found != null && (found.refused() || found.stops());
     }
 
     /** A call that a breaker, a limiter or a guard has already turned away. */
