@@ -22,7 +22,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 
 /**
- * An HTTP/1.1 server on a free port of 127.0.0.1, for tests with a real client. Each connection has its own thread.
+ * An HTTP/1.1 server, plain or over TLS, on a free port of 127.0.0.1, for tests with a real client. Each connection has
+ * its own thread.
  *
  * <p>A request's account is its bearer token, its OAuth 1 {@code oauth_token}, or the {@code access_token} in its
  * query or form. It does not build on the JDK's server, which overwrites {@code Date} with the real time.
@@ -40,6 +41,7 @@ public final class LoopbackServer implements AutoCloseable {
 
     private final Clock clock;
     private final Handler handler;
+    private final boolean https;
     private final ServerSocket listener;
     private final URI origin;
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
@@ -50,12 +52,13 @@ public final class LoopbackServer implements AutoCloseable {
         return thread;
     });
 
-    private LoopbackServer(Clock clock, Handler handler) throws IOException {
+    private LoopbackServer(Clock clock, Handler handler, boolean https) throws IOException {
         this.clock = Objects.requireNonNull(clock, "clock");
         this.handler = Objects.requireNonNull(handler, "handler");
+        this.https = https;
         this.listener = new ServerSocket();
         listener.bind(new InetSocketAddress(InetAddress.getAllByName(HOST)[0], 0), BACKLOG);
-        this.origin = URI.create("http://" + HOST + ":" + listener.getLocalPort());
+        this.origin = URI.create((https ? "https://" : "http://") + HOST + ":" + listener.getLocalPort());
     }
 
     /** Serves a simulated platform, with {@code Date} from that platform's clock. */
@@ -70,8 +73,29 @@ public final class LoopbackServer implements AutoCloseable {
 
     /** Serves a handler, with {@code Date} from {@code clock} unless the handler sets that header. */
     public static LoopbackServer start(Clock clock, Handler handler) {
+        return start(clock, handler, false);
+    }
+
+    /** As {@link #start(SimulatedPlatform)}, over TLS. The client must trust the {@link LoopbackCertificate}. */
+    public static LoopbackServer startHttps(SimulatedPlatform platform) {
+        return startHttps(platform.clock(), platform::send);
+    }
+
+    /** As {@link #start(Handler)}, over TLS. The client must trust the {@link LoopbackCertificate}. */
+    public static LoopbackServer startHttps(Handler handler) {
+        return startHttps(Clock.systemUTC(), handler);
+    }
+
+    /** As {@link #start(Clock, Handler)}, over TLS. The client must trust the {@link LoopbackCertificate}. */
+    public static LoopbackServer startHttps(Clock clock, Handler handler) {
+        // Made here, so that a failure reaches the caller and no client's timeout runs meanwhile.
+        LoopbackCertificate.sslContext();
+        return start(clock, handler, true);
+    }
+
+    private static LoopbackServer start(Clock clock, Handler handler, boolean https) {
         try {
-            LoopbackServer server = new LoopbackServer(clock, handler);
+            LoopbackServer server = new LoopbackServer(clock, handler, https);
             server.threads.execute(server::acceptConnections);
             return server;
         } catch (IOException e) {
@@ -128,10 +152,11 @@ public final class LoopbackServer implements AutoCloseable {
     }
 
     private void serve(Socket connection) {
-        try (connection) {
+        try (connection;
+                Socket socket = https ? secure(connection) : connection) {
             connection.setTcpNoDelay(true);
-            OutputStream out = new BufferedOutputStream(connection.getOutputStream());
-            RequestReader reader = new RequestReader(new BufferedInputStream(connection.getInputStream()), out, origin);
+            OutputStream out = new BufferedOutputStream(socket.getOutputStream());
+            RequestReader reader = new RequestReader(new BufferedInputStream(socket.getInputStream()), out, origin);
             try {
                 boolean open = true;
                 while (open) {
@@ -146,6 +171,11 @@ public final class LoopbackServer implements AutoCloseable {
         } finally {
             connections.remove(connection);
         }
+    }
+
+    /** TLS is laid over a plain socket, because closing a TLS socket waits for a write that the client is not reading. */
+    private static Socket secure(Socket connection) throws IOException {
+        return LoopbackCertificate.sslContext().getSocketFactory().createSocket(connection, null, true);
     }
 
     /** Answers one request, and says whether the connection stays open. */
