@@ -21,6 +21,12 @@ final class FixedWindows extends Windows<FixedWindows.Window> {
         return new FixedWindows(limit, start -> start + length);
     }
 
+    /** Windows that start at the multiples of their length since 1970. */
+    static FixedWindows aligned(int limit, Duration window) {
+        long length = millisOf(window);
+        return new FixedWindows(limit, start -> start - Math.floorMod(start, length) + length);
+    }
+
     static FixedWindows untilMidnight(int limit, ZoneId zone) {
         return new FixedWindows(
                 limit,

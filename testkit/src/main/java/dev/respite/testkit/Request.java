@@ -13,7 +13,7 @@ import java.util.StringTokenizer;
  * One call, as a simulated platform or a {@link LoopbackServer.Handler} sees it.
  *
  * @param method the HTTP method, kept in upper case
- * @param uri the address; simulated platforms read only its path
+ * @param uri the address; simulated platforms read its path and query, never its host
  * @param account who calls: on a {@link LoopbackServer} the request's token, or empty if it has none
  * @param headers found by a name in any letter case
  * @param body empty if there is none

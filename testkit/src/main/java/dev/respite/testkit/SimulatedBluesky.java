@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 
 /**
  * One Bluesky server (a PDS), called from one IP address. All accounts share 3,000 calls in 5 minutes. Each account has
- * 5,000 write points an hour and 35,000 a day; a create costs 3, an update 2 and a delete 1. Logins and blob uploads
- * have limits of their own.
+ * 5,000 write points an hour and 35,000 a day; a create costs 3, an update 2 and a delete 1. Blob uploads, and the
+ * logins of each {@code identifier}, have limits of their own. {@code /xrpc/_health} and paths outside {@code /xrpc/} are free.
  *
  * <p>A call is charged to all of its buckets, even when one refuses it. The {@code RateLimit-*} headers show the first
  * bucket that refused, or else the one with the fewest points left. Their reset is in epoch seconds, rounded down.
@@ -66,6 +66,10 @@ public final class SimulatedBluesky extends SimulatedPlatform {
 
     @Override
     Ruling rule(Request request, long now) {
+        String path = request.uri().getRawPath();
+        if (!path.startsWith("/xrpc/") || path.equals("/xrpc/_health")) {
+            return new Ruling(true, () -> reply(200, Map.of(), "{}"));
+        }
         List<Charge> charges = charges(request, now);
         Optional<FixedWindows.Window> refusing = charges.stream()
                 .filter(charge -> !charge.window().allows(charge.points()))
@@ -92,11 +96,12 @@ public final class SimulatedBluesky extends SimulatedPlatform {
         });
     }
 
+    /** The method's own buckets come before the address's, which decides a tie. */
     private List<Charge> charges(Request request, long now) {
         String account = request.account();
         Charge call = new Charge(ip.at(APP, now), 1);
         IntFunction<List<Charge>> write = points -> List.of(
-                call, new Charge(writeHours.at(account, now), points), new Charge(writeDays.at(account, now), points));
+                new Charge(writeHours.at(account, now), points), new Charge(writeDays.at(account, now), points), call);
         return switch (request.uri().getRawPath()) {
             case "/xrpc/com.atproto.repo.createRecord" -> write.apply(points("create"));
             case "/xrpc/com.atproto.repo.putRecord" -> write.apply(points("update"));
@@ -107,9 +112,11 @@ public final class SimulatedBluesky extends SimulatedPlatform {
                         .results()
                         .mapToInt(match -> points(match.group(1)))
                         .sum());
-            case "/xrpc/com.atproto.server.createSession" ->
-                List.of(call, new Charge(loginDays.at(account, now), 1), new Charge(loginBursts.at(account, now), 1));
-            case "/xrpc/com.atproto.repo.uploadBlob" -> List.of(call, new Charge(blobs.at(APP, now), 1));
+            case "/xrpc/com.atproto.server.createSession" -> {
+                String login = Parameters.find(request, "identifier").orElse(account);
+                yield List.of(new Charge(loginDays.at(login, now), 1), new Charge(loginBursts.at(login, now), 1), call);
+            }
+            case "/xrpc/com.atproto.repo.uploadBlob" -> List.of(new Charge(blobs.at(APP, now), 1), call);
             case "/xrpc/com.atproto.sync.getRepo" -> List.of(new Charge(repoDownloads.at(APP, now), 1));
             default -> List.of(call);
         };

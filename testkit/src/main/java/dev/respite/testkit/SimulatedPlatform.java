@@ -18,10 +18,14 @@ import java.util.function.Supplier;
  */
 public abstract sealed class SimulatedPlatform
         permits SimulatedBluesky,
+                SimulatedDiscord,
                 SimulatedHttp,
                 SimulatedLinkedIn,
+                SimulatedMastodon,
                 SimulatedMeta,
                 SimulatedPinterest,
+                SimulatedSlack,
+                SimulatedTelegram,
                 SimulatedTikTok,
                 SimulatedX,
                 SimulatedYouTube {
@@ -86,7 +90,7 @@ public abstract sealed class SimulatedPlatform
         return wouldAccept(method, uri, account, "");
     }
 
-    /** Whether this call would be accepted now, where its cost depends on its body. */
+    /** Whether this call would be accepted now, where its body tells its cost or its chat, channel or login. */
     public final synchronized boolean wouldAccept(String method, URI uri, String account, String body) {
         return rule(new Request(method, uri, account, Map.of(), body), clock.millis())
                 .accepted();

@@ -14,12 +14,12 @@ abstract class Scenario {
 
     final SettableClock clock = SettableClock.at(START);
 
-    /** Sends "METHOD path", and checks that {@code wouldAccept} foretold the outcome. */
+    /** Sends "METHOD path" or "METHOD path body", and checks that {@code wouldAccept} foretold the outcome. */
     static Response send(SimulatedPlatform platform, String account, String call) {
-        String[] parts = call.split(" ", 2);
+        String[] parts = (call + " ").split(" ", 3);
         URI uri = URI.create("https://api.example.com" + parts[1]);
-        long expected = platform.accepted() + (platform.wouldAccept(parts[0], uri, account) ? 1 : 0);
-        Response response = platform.send(parts[0], uri, account);
+        long expected = platform.accepted() + (platform.wouldAccept(parts[0], uri, account, parts[2].strip()) ? 1 : 0);
+        Response response = platform.send(parts[0], uri, account, parts[2].strip());
         assertThat(platform.accepted()).isEqualTo(expected);
         return response;
     }
@@ -41,9 +41,9 @@ abstract class Scenario {
 
     /** Checks that the call is refused until exactly {@code end}, and leaves the clock there. */
     void assertBlockedUntil(SimulatedPlatform platform, String account, String call, Instant end) {
-        String[] parts = call.split(" ", 2);
+        String[] parts = (call + " ").split(" ", 3);
         clock.set(end.minusMillis(1));
-        assertThat(platform.wouldAccept(parts[0], URI.create(parts[1]), account))
+        assertThat(platform.wouldAccept(parts[0], URI.create(parts[1]), account, parts[2].strip()))
                 .isFalse();
         clock.set(end);
         assertThat(send(platform, account, call).status()).isLessThan(300);

@@ -61,4 +61,20 @@ class SimulatedBlueskyTest extends Scenario {
         assertThat(send(bluesky, "a", CREATE).header("ratelimit-policy")).hasValue("9;w=86400");
         assertBlockedUntil(bluesky, "a", CREATE, START.plus(Duration.ofDays(1)));
     }
+
+    @Test
+    void loginsAreCountedByTheirIdentifierAsItIsSpelled() {
+        String login = "POST /xrpc/com.atproto.server.createSession {\"identifier\":\"%s\"}";
+        assertThat(drain(bluesky, "", login.formatted("alice.test"))).isEqualTo(30);
+        assertThat(drain(bluesky, "", login.formatted("Alice.test"))).isEqualTo(30);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/xrpc/_health", "/.well-known/atproto-did"})
+    void whatIsNoMethodIsFree(String path) {
+        drain(bluesky, "a", READ);
+        Response reply = send(bluesky, "a", "GET " + path);
+        assertThat(reply.status()).isEqualTo(200);
+        assertThat(reply.header("ratelimit-remaining")).isEmpty();
+    }
 }

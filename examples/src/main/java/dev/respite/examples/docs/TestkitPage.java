@@ -1,12 +1,13 @@
 package dev.respite.examples.docs;
 
 import dev.respite.testkit.SettableClock;
+import dev.respite.testkit.SimulatedTelegram;
 import dev.respite.testkit.SimulatedX;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 
-/** The snippet of docs/testkit.md. */
+/** The snippets of docs/testkit.md. */
 final class TestkitPage {
     private TestkitPage() {}
 
@@ -19,5 +20,14 @@ final class TestkitPage {
         x.send("POST", tweets, "alice", "second"); // 429, with x-rate-limit-reset
         clock.advance(Duration.ofMinutes(15));
         x.send("POST", tweets, "alice", "second"); // 201
+    }
+
+    static void floodOneGroup(SettableClock clock) {
+        SimulatedTelegram telegram = new SimulatedTelegram(clock).groupLimit(1, Duration.ofMinutes(1));
+        URI sendMessage = URI.create("https://api.telegram.org/bot1:token/sendMessage");
+
+        telegram.send("POST", sendMessage, "", "chat_id=-100&text=first"); // 200
+        telegram.send("POST", sendMessage, "", "chat_id=-100&text=second"); // 429
+        telegram.send("POST", sendMessage, "", "chat_id=-200&text=second"); // 200: another group
     }
 }
