@@ -167,6 +167,13 @@
   </build>
 
   <profiles>
+    <!-- Tests against Bluesky's own server. real-servers/bluesky/run installs it and turns this on. -->
+    <profile>
+      <id>bluesky</id>
+      <modules>
+        <module>real-servers/bluesky</module>
+      </modules>
+    </profile>
     <!-- The formatter, linter and nullness checker, and the source and Javadoc jars. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
