@@ -269,5 +269,21 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- Runs the classes and tests that an earlier build compiled, unchanged, on other versions of the libraries. -->
+    <profile>
+      <id>precompiled</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <skipMain>true</skipMain>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -176,7 +176,7 @@
   </build>
 
   <profiles>
-    <!-- Runs the classes and tests that an earlier build compiled, unchanged, on Boot 4. -->
+    <!-- With the profile precompiled, runs the tests on Boot 4. -->
     <profile>
       <id>boot4</id>
       <properties>
@@ -205,13 +205,6 @@
       </dependencies>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <skipMain>true</skipMain>
-              <skip>true</skip>
-            </configuration>
-          </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>

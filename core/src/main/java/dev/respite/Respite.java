@@ -9,6 +9,7 @@ import dev.respite.internal.resilience4j.ConfigOverlay;
 import dev.respite.internal.resilience4j.FoundLimit;
 import dev.respite.internal.resilience4j.Intervals;
 import dev.respite.internal.resilience4j.LimitFinder;
+import dev.respite.internal.resilience4j.Resilience4jVersion;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Platforms;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
@@ -43,6 +44,7 @@ public final class Respite {
     private final LimitFinder finder;
 
     private Respite(Function<URI, Platform> platformOf, long maxWait, @Nullable Clock clock, Replies replies) {
+        Resilience4jVersion.requireSupported();
         this.platformOf = platformOf;
         this.maxWait = maxWait;
         this.clock = clock;

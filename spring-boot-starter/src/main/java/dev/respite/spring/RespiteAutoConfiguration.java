@@ -1,6 +1,7 @@
 package dev.respite.spring;
 
 import dev.respite.Guard;
+import dev.respite.internal.resilience4j.Resilience4jVersion;
 import dev.respite.spring.internal.Apps;
 import dev.respite.spring.internal.GuardRegistrar;
 import dev.respite.spring.internal.Guards;
@@ -51,6 +52,7 @@ public final class RespiteAutoConfiguration {
 
     @Bean
     static RegistryTuner respiteRegistryTuner(Environment environment, BeanFactory beans) {
+        Resilience4jVersion.requireSupported();
         return new RegistryTuner(environment, beans);
     }
 

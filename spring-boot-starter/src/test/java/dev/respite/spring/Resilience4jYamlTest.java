@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,12 +107,21 @@ class Resilience4jYamlTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void theBreakerKeepsItsKeys(boolean module) {
-        boot.module(module)
-                .start(
-                        APP
-                                + "resilience4j.circuitbreaker.instances.api: { sliding-window-size: 7, initial-state: forced-open }");
+        boot.module(module).start(APP + "resilience4j.circuitbreaker.instances.api: { sliding-window-size: 7 }");
         CircuitBreaker breaker = boot.get(CircuitBreakerRegistry.class).circuitBreaker("api");
         assertThat(breaker.getCircuitBreakerConfig().getSlidingWindowSize()).isEqualTo(7);
+        breaker.transitionToForcedOpenState();
+        assertThat(boot.guard("api").check(CALL).map(Block::rule)).contains("forced-open");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    @DisabledIfSystemProperty(
+            named = "resilience4j.version",
+            matches = "2.3.0",
+            disabledReason = "The key came in 2.4.0")
+    void theBreakerCanStartForcedOpen(boolean module) {
+        boot.module(module).start(APP + "resilience4j.circuitbreaker.instances.api.initial-state: forced-open");
         assertThat(boot.guard("api").check(CALL).map(Block::rule)).contains("forced-open");
     }
 

@@ -94,11 +94,15 @@ public final class BreakerMirror implements AutoCloseable {
     }
 
     private CircuitBreakerConfig config(CircuitBreakerRegistry registry) {
-        return CircuitBreakerConfig.from(
+        CircuitBreakerConfig.Builder config = CircuitBreakerConfig.from(
                         Respite.of(platform).withClock(clock).circuitBreakerConfig(registry.getDefaultConfig()))
                 // Or an idle app would look blocked until its next call.
-                .enableAutomaticTransitionFromOpenToHalfOpen()
-                .build();
+                .enableAutomaticTransitionFromOpenToHalfOpen();
+        if (!Resilience4jVersion.CAN_CLOSE_AFTER_HALF_OPEN) {
+            // It stays half-open until the guard closes it. With a time limit it would reopen every minute.
+            config.maxWaitDurationInHalfOpenState(Duration.ZERO);
+        }
+        return config.build();
     }
 
     /** Stops watching the registry, and takes out the breakers that were made for this guard alone. */

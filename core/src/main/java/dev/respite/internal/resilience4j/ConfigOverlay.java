@@ -74,8 +74,10 @@ public final class ConfigOverlay {
         CircuitBreakerConfig stock = CircuitBreakerConfig.ofDefaults();
         if (base.getMaxWaitDurationInHalfOpenState().isZero()) {
             // Or a probe that never reports would leave it half-open for good.
-            builder.maxWaitDurationInHalfOpenState(TRIAL_TIMEOUT)
-                    .transitionToStateAfterWaitDuration(CircuitBreaker.State.CLOSED);
+            builder.maxWaitDurationInHalfOpenState(TRIAL_TIMEOUT);
+            if (Resilience4jVersion.CAN_CLOSE_AFTER_HALF_OPEN) {
+                builder.transitionToStateAfterWaitDuration(CircuitBreaker.State.CLOSED);
+            }
         }
         if (base.getSlowCallDurationThreshold().equals(stock.getSlowCallDurationThreshold())
                 && base.getSlowCallRateThreshold() == stock.getSlowCallRateThreshold()) {

@@ -29,6 +29,7 @@ public final class RetryReporter implements AutoCloseable {
     private final Retry.AsyncContext<Object> untouched;
 
     public RetryReporter(String app, Platform platform, @Nullable RetryRegistry registry) {
+        Resilience4jVersion.requireSupported();
         entry = registry == null
                 ? null
                 : RegistryEntry.use(

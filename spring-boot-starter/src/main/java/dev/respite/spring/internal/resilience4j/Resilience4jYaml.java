@@ -132,7 +132,13 @@ final class Resilience4jYaml {
         }
 
         <C> C create(String app, Supplier<C> config) {
-            return key.dot("instances").dot(app).check(config);
+            try {
+                return key.dot("instances").dot(app).check(config);
+            } catch (NoSuchMethodError e) {
+                throw new IllegalStateException(
+                        "Resilience4j's jars have different versions. Import io.github.resilience4j:resilience4j-bom, 2.3.0 or later, to give them one",
+                        e);
+            }
         }
     }
 }
