@@ -39,6 +39,7 @@
     <resilience4j.version>2.4.0</resilience4j.version>
     <jackson.version>2.23.0</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <snakeyaml.version>2.7</snakeyaml.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
   </properties>
 

@@ -48,6 +48,13 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <!-- For RespiteConfig alone. -->
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>${snakeyaml.version}</version>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>dev.respite</groupId>

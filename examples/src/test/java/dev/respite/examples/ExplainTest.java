@@ -51,6 +51,22 @@ class ExplainTest {
     }
 
     @Test
+    void itUsesTheRulesOfAConfigFile(@TempDir Path folder) throws IOException {
+        Path config = Files.writeString(folder.resolve("application.yaml"), """
+                respite.platforms.x.rules:
+                  - { id: x.teapot, status: 418, kind: stop, until: { after: 5m } }
+                """);
+        String teapot = "HTTP/1.1 418\n\n";
+        assertThat(explain(teapot, "--config", config.toString()).line("Rule:")).isEqualTo("x.teapot");
+
+        Files.writeString(config, "respite.platforms.x.rule: 1");
+        Run misspelt = explain(teapot, "--config", config.toString());
+        assertThat(misspelt.exitCode()).isEqualTo(2);
+        assertThat(misspelt.err()).contains("'respite.platforms.x.rule'", "Valid keys");
+        assertThat(explain(teapot, "--config", folder.toString()).err()).contains("is not a file");
+    }
+
+    @Test
     void theDocsShowItsRealOutput() throws IOException {
         String page = Files.readString(Run.ROOT.resolve("docs/explain.md"));
         String saved = page.substring(page.indexOf("HTTP/2 429"), page.indexOf("$ examples/run"));

@@ -14,6 +14,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.SpringBootVersion;
 
 @NeedsRedis
 @Timeout(90)
@@ -106,7 +108,7 @@ class RedisTest {
                 "127.0.0.1")) {
             redis.cli("CLUSTER", "ADDSLOTSRANGE", "0", "16383");
             await(() -> redis.cli("CLUSTER", "INFO").contains("cluster_state:ok"));
-            assertShared("cluster.nodes: 127.0.0.1:" + redis.port(), boot());
+            assertShared("cluster.nodes: 127.0.0.1:" + redis.port(), boot().springDataRedis());
         }
     }
 
@@ -130,7 +132,7 @@ class RedisTest {
                 assertShared(
                         "{ password: master, sentinel: { master: main, password: watcher, nodes: ['127.0.0.1:%d'] } }"
                                 .formatted(port),
-                        boot());
+                        boot().springDataRedis());
             } finally {
                 sentinel.destroyForcibly().waitFor();
             }
@@ -207,6 +209,36 @@ class RedisTest {
                     .contains("Invalid property 'spring.data.redis")
                     .doesNotContain("canary");
         }
+    }
+
+    @Test
+    void connectionDetailsWinOverTheKeys() throws ClassNotFoundException {
+        String name = SpringBootVersion.getVersion().startsWith("3")
+                ? "org.springframework.boot.autoconfigure.data.redis.RedisConnectionDetails"
+                : "org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails";
+        Class<?> standalone = Class.forName(name + "$Standalone");
+        try (RedisServer redis = RedisServer.start("--requirepass", "secret");
+                Boot boot = boot()) {
+            Object address =
+                    implement(standalone, Map.of("getHost", "127.0.0.1", "getPort", redis.port(), "getDatabase", 0));
+            register(boot, Class.forName(name), Map.of("getPassword", "secret", "getStandalone", address));
+            boot.start(APP + "  url: redis://:other@127.0.0.1:" + RedisServer.freePort());
+            assertThat(available(boot)).isTrue();
+        }
+    }
+
+    private static <T> void register(Boot boot, Class<T> type, Map<String, Object> answers) {
+        boot.bean("details", type, implement(type, answers));
+    }
+
+    /** The interfaces differ between the Boot lines, so no class can implement them. */
+    private static <T> T implement(Class<T> type, Map<String, Object> answers) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) -> method.getDeclaringClass() == Object.class
+                        ? method.invoke(answers, arguments)
+                        : answers.get(method.getName())));
     }
 
     @Test

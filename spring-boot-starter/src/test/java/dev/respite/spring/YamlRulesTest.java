@@ -1,22 +1,31 @@
 package dev.respite.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.respite.Guard;
+import dev.respite.config.InvalidConfigException;
+import dev.respite.config.RespiteConfig;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.limit.Block;
 import dev.respite.platform.Kind;
 import dev.respite.platform.Scope;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** Boot's binder and core's must read a file alike, so each test runs on both. */
+@ParameterizedClass(name = "with Spring: {0}")
+@ValueSource(booleans = {true, false})
 class YamlRulesTest {
     private static final Call TWEET =
             Call.of("POST", "https://api.x.com/2/tweets").account("42");
@@ -25,14 +34,40 @@ class YamlRulesTest {
 
     private final Boot boot = new Boot().module(false);
 
+    private final Map<String, Guard> guards = new HashMap<>();
+    private final boolean spring;
+
+    YamlRulesTest(boolean spring) {
+        this.spring = spring;
+    }
+
+    private Map<String, Guard> load(String yaml) {
+        if (spring) {
+            guards.putAll(boot.start(yaml).guards());
+        } else {
+            RespiteConfig config = RespiteConfig.parse(yaml);
+            config.apps()
+                    .forEach(app ->
+                            guards.put(app, config.guard(app).clock(boot.clock).build()));
+        }
+        return guards;
+    }
+
+    private String failure(String yaml) {
+        return spring
+                ? boot.failure(yaml)
+                : catchThrowableOfType(InvalidConfigException.class, () -> load(yaml))
+                        .getMessage();
+    }
+
     @AfterEach
     void stop() {
         boot.close();
     }
 
     private Guard x(String changes) {
-        return boot.start("respite: { apps: { a: { platform: x } }, platforms: { x: { " + changes + " } } }")
-                .guard("a");
+        return load("respite: { apps: { a: { platform: x } }, platforms: { x: { " + changes + " } } }")
+                .get("a");
     }
 
     private Duration wait(Block block) {
@@ -110,7 +145,7 @@ class YamlRulesTest {
 
     @Test
     void definesAWholePlatformAndAVariant() {
-        boot.start("""
+        load("""
                 respite:
                   apps:
                     shop: { platform: shop }
@@ -128,7 +163,7 @@ class YamlRulesTest {
                       budgets:
                         writes: { limit: 2, window: 1m, group: { name: writes, routes: ["POST /**"] } }
                 """);
-        Guard shop = boot.guard("shop");
+        Guard shop = guards.get("shop");
         Call write = Call.of("POST", "https://eu.shop.example/orders").account("a");
         assertThat(shop.platform().serves(write.uri())).isTrue();
         assertThat(IntStream.range(0, 5)
@@ -137,7 +172,7 @@ class YamlRulesTest {
         assertThat(shop.check(write.account("b"))).isEmpty();
         assertThat(IntStream.range(0, 5)
                         .filter(i ->
-                                boot.guard("trial").attempt(write, () -> "ok").isRight()))
+                                guards.get("trial").attempt(write, () -> "ok").isRight()))
                 .hasSize(1);
 
         Reply last = Reply.of(200, Map.of("x-left", List.of("0"), "x-reset", List.of("40")), "");
@@ -170,16 +205,19 @@ class YamlRulesTest {
             rules: { x.unexplained-429: { enabled: false } }                   | rules                 | list
             windows: { w: { remaining: left } }                                | windows.w.reset       | missing
             budgets: { b: { limit: 5 } }                                       | budgets.b             | window and midnight
+            budgets: { b: { limit: 1.5, window: 1m } }                         | budgets.b.limit       | whole number
+            budgets: { b: { limit: 5, window: 60 } }                           | budgets.b.window      | with its unit
+            per-host: maybe                                                    | per-host              | true, false
             hosts: example.com                                                 | hosts                 | respite.apps.<name>.hosts
             """)
     void aFaultyEntryStopsTheStartAndNamesTheField(String yaml, String field, String hint) {
-        assertThat(boot.failure("respite.platforms.x: { " + yaml + " }"))
+        assertThat(failure("respite.platforms.x: { " + yaml + " }"))
                 .contains("'respite.platforms.x." + field + "'", hint);
     }
 
     @Test
     void changesToAMisspeltPlatformAreNotLost() {
-        assertThat(boot.failure("""
+        assertThat(failure("""
                 respite:
                   apps: { a: { platform: youtube } }
                   platforms: { yuotube: { rules: [{ id: mine, status: 418, kind: wait }] } }

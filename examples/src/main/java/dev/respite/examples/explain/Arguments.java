@@ -1,9 +1,13 @@
 package dev.respite.examples.explain;
 
+import dev.respite.config.RespiteConfig;
 import dev.respite.http.Call;
 import dev.respite.http.Times;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Platforms;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -16,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the values of options as people type them. A bad one is an {@link IllegalArgumentException}. */
 final class Arguments {
@@ -37,13 +42,26 @@ final class Arguments {
 
     private Arguments() {}
 
-    static Platform platform(String name) {
-        return switch (name.strip().toLowerCase(Locale.ROOT)) {
-            case "twitter", "x.com" -> Platforms.X;
-            case "facebook", "instagram", "threads", "whatsapp", "messenger" -> Platforms.META;
-            case "bsky", "atproto" -> Platforms.BLUESKY;
-            default -> Platforms.named(name);
+    static Platform platform(String name, @Nullable Path config) throws IOException {
+        String platform = switch (name.strip().toLowerCase(Locale.ROOT)) {
+            case "twitter", "x.com" -> "x";
+            case "facebook", "instagram", "threads", "whatsapp", "messenger" -> "meta";
+            case "bsky", "atproto" -> "bluesky";
+            default -> name;
         };
+        if (config == null) {
+            return Platforms.named(platform);
+        }
+        if (!Files.isReadable(config) || Files.isDirectory(config)) {
+            throw new IllegalArgumentException("--config '" + config + "' is not a file that can be read");
+        }
+        RespiteConfig own = RespiteConfig.load(config);
+        try {
+            // The file may define a platform whose name is otherwise an alias, such as threads.
+            return own.platform(name);
+        } catch (IllegalArgumentException unknown) {
+            return own.platform(platform);
+        }
     }
 
     static Call request(String text) {

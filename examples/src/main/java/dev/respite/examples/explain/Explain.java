@@ -8,6 +8,7 @@ import dev.respite.platform.Platform;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -24,8 +25,15 @@ public final class Explain implements Runnable {
             required = true,
             paramLabel = "NAME",
             description = "http, x, meta, linkedin, tiktok, youtube, bluesky, pinterest, reddit, mastodon, discord,"
-                    + " telegram, slack or twitch.")
+                    + " telegram, slack, twitch, or one that --config defines.")
     String platformName = "";
+
+    @Option(
+            names = "--config",
+            paramLabel = "YAML",
+            description = "A file with your own rules under respite.platforms.")
+    @Nullable
+    Path config;
 
     @Option(
             names = "--request",
@@ -55,7 +63,7 @@ public final class Explain implements Runnable {
     private Explanation explanation() {
         try {
             // The options come first, so that a mistake in one does not wait for standard input.
-            Platform platform = Arguments.platform(platformName);
+            Platform platform = Arguments.platform(platformName, config);
             Call call = request == null ? null : Arguments.request(request);
             Instant given = at == null ? null : Arguments.instant(at).truncatedTo(MILLIS);
             Reply reply = read();

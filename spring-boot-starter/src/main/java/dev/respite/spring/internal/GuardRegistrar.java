@@ -1,7 +1,7 @@
 package dev.respite.spring.internal;
 
 import dev.respite.Guard;
-import dev.respite.spring.internal.properties.Key;
+import dev.respite.internal.config.Key;
 import dev.respite.spring.internal.properties.RespiteProperties;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;

@@ -1,8 +1,8 @@
 package dev.respite.spring.internal;
 
 import dev.respite.Guard;
+import dev.respite.internal.config.Spelling;
 import dev.respite.spring.RespiteAttributes;
-import dev.respite.spring.internal.properties.Spelling;
 import java.net.URI;
 import java.time.Clock;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.respite.spring.internal.actuator;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.respite.Guard;
+import dev.respite.internal.config.Spelling;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Block;
 import dev.respite.platform.Scope;
 import dev.respite.spring.internal.Guards;
-import dev.respite.spring.internal.properties.Spelling;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;

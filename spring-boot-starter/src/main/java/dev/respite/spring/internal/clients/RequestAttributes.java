@@ -6,8 +6,8 @@ import static dev.respite.spring.RespiteAttributes.COST;
 import static dev.respite.spring.RespiteAttributes.PRIORITY;
 
 import dev.respite.http.Call;
+import dev.respite.internal.config.Spelling;
 import dev.respite.spring.RespiteAttributes;
-import dev.respite.spring.internal.properties.Spelling;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

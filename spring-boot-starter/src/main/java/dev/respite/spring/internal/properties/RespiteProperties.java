@@ -1,10 +1,12 @@
 package dev.respite.spring.internal.properties;
 
 import dev.respite.Guard;
+import dev.respite.internal.config.AppEntry;
+import dev.respite.internal.config.Key;
+import dev.respite.internal.config.PlatformEntry;
+import dev.respite.internal.config.Spelling;
 import dev.respite.limit.Store;
-import dev.respite.platform.Platform;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -19,8 +21,8 @@ import org.springframework.core.env.Environment;
  * @param redis settings for the Redis store, beyond those under {@code spring.data.redis}
  */
 public record RespiteProperties(
-        @DefaultValue Map<String, App> apps,
-        @DefaultValue Map<String, PlatformProperties> platforms,
+        Map<String, AppEntry> apps,
+        Map<String, PlatformEntry> platforms,
         @Nullable StoreType store,
         @DefaultValue Redis redis) {
 
@@ -36,24 +38,6 @@ public record RespiteProperties(
         }
         return properties;
     }
-
-    /**
-     * One registered app.
-     *
-     * @param platform a built-in platform, one under {@code respite.platforms}, or the name of a {@link Platform} bean
-     * @param hosts the URLs whose calls belong to this app, in place of the platform's own
-     * @param maxWait how long one call may wait in all
-     * @param budgets a limit, or {@code off}, for any of the platform's budgets
-     * @param reservePercent how much of every budget background calls leave; 20 by default
-     * @param observeOnly whether to report what would be held back, and hold back nothing
-     */
-    public record App(
-            @Nullable String platform,
-            @DefaultValue List<String> hosts,
-            @DefaultValue("10s") Duration maxWait,
-            @DefaultValue Map<String, String> budgets,
-            @Nullable Integer reservePercent,
-            boolean observeOnly) {}
 
     /** Where blocks and budgets are kept. */
     public enum StoreType {

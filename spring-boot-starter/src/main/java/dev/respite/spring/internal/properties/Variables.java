@@ -1,5 +1,7 @@
 package dev.respite.spring.internal.properties;
 
+import dev.respite.internal.config.Key;
+import dev.respite.internal.config.Spelling;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

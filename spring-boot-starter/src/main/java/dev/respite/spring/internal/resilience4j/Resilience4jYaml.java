@@ -1,7 +1,7 @@
 package dev.respite.spring.internal.resilience4j;
 
-import dev.respite.spring.internal.properties.Key;
-import dev.respite.spring.internal.properties.Spelling;
+import dev.respite.internal.config.Key;
+import dev.respite.internal.config.Spelling;
 import dev.respite.spring.internal.properties.StrictBinder;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.common.CompositeCustomizer;

@@ -1,17 +1,17 @@
 package dev.respite.spring.internal.stores;
 
+import dev.respite.internal.config.Key;
 import dev.respite.limit.Store;
 import dev.respite.redis.RedisStore;
-import dev.respite.spring.internal.properties.Key;
 import dev.respite.spring.internal.properties.RespiteProperties;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
-import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
@@ -39,8 +39,8 @@ public final class RedisConfiguration {
     @ConditionalOnMissingBean(Store.class)
     static final class Connected {
         @Bean
-        RedisConnector respiteRedisConnector(Environment environment, ObjectProvider<SslBundles> bundles) {
-            return new RedisConnector(environment, bundles);
+        RedisConnector respiteRedisConnector(Environment environment, BeanFactory beans) {
+            return new RedisConnector(environment, beans);
         }
 
         @Bean

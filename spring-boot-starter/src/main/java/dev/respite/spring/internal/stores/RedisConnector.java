@@ -2,8 +2,8 @@ package dev.respite.spring.internal.stores;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.respite.internal.config.Key;
 import dev.respite.redis.RedisStore;
-import dev.respite.spring.internal.properties.Key;
 import dev.respite.spring.internal.properties.RespiteProperties;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
@@ -22,17 +22,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 /**
- * Connects a store as the {@code spring.data.redis} keys say. It binds them itself, since Boot's class for them needs
- * Spring Data Redis and differs between Boot 3 and 4. As in Boot, sentinel goes before cluster, and that before one host.
+ * Connects a store where Boot's connection details say, or without them the {@code spring.data.redis} keys. As in Boot,
+ * sentinel goes before cluster, and that before one host.
  */
 final class RedisConnector implements AutoCloseable {
     private static final Key KEY = new Key("spring.data.redis");
@@ -40,38 +39,19 @@ final class RedisConnector implements AutoCloseable {
     private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
 
-    private final Settings settings;
-    private final ObjectProvider<SslBundles> bundles;
+    private final RedisSettings settings;
+    private final @Nullable SslBundle sslBundle;
     private @Nullable AbstractRedisClient client;
 
-    record Settings(
-            @Nullable String url,
-            @DefaultValue("localhost") String host,
-            @DefaultValue("6379") int port,
-            int database,
-            @Nullable String username,
-            @Nullable String password,
-            @Nullable String clientName,
-            @Nullable Duration timeout,
-            @Nullable Duration connectTimeout,
-            @DefaultValue Ssl ssl,
-            @DefaultValue Cluster cluster,
-            @DefaultValue Sentinel sentinel) {}
-
-    record Ssl(@Nullable Boolean enabled, @Nullable String bundle) {}
-
-    record Cluster(
-            @DefaultValue List<String> nodes, @Nullable Integer maxRedirects) {}
-
-    record Sentinel(
-            @Nullable String master,
-            @DefaultValue List<String> nodes,
-            @Nullable String username,
-            @Nullable String password) {}
-
-    RedisConnector(Environment environment, ObjectProvider<SslBundles> bundles) {
-        this.settings = Binder.get(environment).bindOrCreate(KEY.name(), Settings.class);
-        this.bundles = bundles;
+    RedisConnector(Environment environment, BeanFactory beans) {
+        RedisSettings keys = Binder.get(environment).bindOrCreate(KEY.name(), RedisSettings.class);
+        Optional<RedisDetails> details = RedisDetails.in(beans);
+        String bundle = keys.ssl().bundle();
+        settings = details.map(found -> found.over(keys)).orElse(keys);
+        sslBundle = details.map(RedisDetails::sslBundle)
+                .orElseGet(() -> bundle == null || bundle.isBlank()
+                        ? null
+                        : beans.getBean(SslBundles.class).getBundle(bundle));
     }
 
     RedisStore connect(RespiteProperties.Redis own) {
@@ -127,10 +107,7 @@ final class RedisConnector implements AutoCloseable {
                                 settings.password())
                         .withDatabase(settings.database())
                         .build());
-        uri.setSsl(uri.isSsl()
-                || requireNonNullElse(
-                        settings.ssl().enabled(),
-                        StringUtils.hasText(settings.ssl().bundle())));
+        uri.setSsl(uri.isSsl() || settings.usesSsl());
         // It bounds the handshake, which by default waits a minute for a server that has gone.
         uri.setTimeout(connectTimeout());
         if (StringUtils.hasText(settings.clientName())) {
@@ -140,7 +117,7 @@ final class RedisConnector implements AutoCloseable {
     }
 
     private RedisURI behindSentinels(RedisURI server) {
-        Sentinel sentinel = settings.sentinel();
+        RedisSettings.Sentinel sentinel = settings.sentinel();
         RedisURI.Builder uri = RedisURI.builder()
                 .withSentinelMasterId(KEY.dot("sentinel.master").require(sentinel.master(), "the master's name"))
                 .withDatabase(server.getDatabase())
@@ -180,9 +157,8 @@ final class RedisConnector implements AutoCloseable {
         ClientOptions.Builder options = ClientOptions.builder()
                 .socketOptions(
                         SocketOptions.builder().connectTimeout(connectTimeout()).build());
-        String name = settings.ssl().bundle();
-        if (name != null && !name.isBlank()) {
-            SslBundle bundle = bundles.getObject().getBundle(name);
+        SslBundle bundle = sslBundle;
+        if (bundle != null) {
             SslOptions.Builder ssl = SslOptions.builder()
                     .keyManager(bundle.getManagers().getKeyManagerFactory())
                     .trustManager(bundle.getManagers().getTrustManagerFactory());

@@ -1,14 +1,16 @@
-package dev.respite.spring.internal.properties;
+package dev.respite.internal.config;
+
+import static java.util.Objects.requireNonNullElse;
 
 import dev.respite.platform.Kind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * A platform under {@code respite.platforms}. With the name of a built-in platform, it changes that one.
+ * A key that is absent arrives as null, so each constructor fills in its defaults.
  *
  * @param base the platform to start from, for a variant that only some apps use
  * @param hosts the URLs of a new platform, such as {@code api.example.com} or {@code *.example.com/api/}
@@ -18,16 +20,19 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param windows windows that replies report in headers, by name
  * @param budgets allowances that the guard counts itself, by name
  */
-public record PlatformProperties(
+public record PlatformEntry(
         @Nullable String base,
-        @DefaultValue List<String> hosts,
+        List<String> hosts,
         boolean perHost,
-        @DefaultValue List<String> routes,
-        @DefaultValue List<RuleEntry> rules,
-        @DefaultValue Map<String, WindowEntry> windows,
-        @DefaultValue Map<String, BudgetEntry> budgets) {
+        List<String> routes,
+        List<RuleEntry> rules,
+        Map<String, WindowEntry> windows,
+        Map<String, BudgetEntry> budgets) {
 
-    public PlatformProperties {
+    public PlatformEntry {
+        hosts = requireNonNullElse(hosts, List.of());
+        routes = requireNonNullElse(routes, List.of());
+        rules = requireNonNullElse(rules, List.of());
         windows = Spelling.distinct(windows);
         budgets = Spelling.distinct(budgets);
     }
@@ -45,17 +50,25 @@ public record PlatformProperties(
      */
     public record RuleEntry(
             @Nullable String id,
-            @DefaultValue("true") boolean enabled,
+            Boolean enabled,
             boolean replace,
-            @DefaultValue List<Integer> status,
-            @DefaultValue List<Condition> when,
-            @DefaultValue List<String> routes,
+            List<Integer> status,
+            List<Condition> when,
+            List<String> routes,
             @Nullable RuleKind kind,
             @Nullable Reach scope,
             @Nullable Group group,
             @Nullable Time until,
             @Nullable Guess guess,
-            @DefaultValue("true") boolean refusal) {}
+            Boolean refusal) {
+        public RuleEntry {
+            enabled = requireNonNullElse(enabled, true);
+            status = requireNonNullElse(status, List.of());
+            when = requireNonNullElse(when, List.of());
+            routes = requireNonNullElse(routes, List.of());
+            refusal = requireNonNullElse(refusal, true);
+        }
+    }
 
     /**
      * A window that replies report.
@@ -69,10 +82,15 @@ public record PlatformProperties(
             @Nullable String limit,
             @Nullable String remaining,
             @Nullable Time reset,
-            @DefaultValue List<Condition> when,
-            @DefaultValue("wait") Kind kind,
+            List<Condition> when,
+            Kind kind,
             @Nullable Reach scope,
-            @Nullable Group group) {}
+            @Nullable Group group) {
+        public WindowEntry {
+            when = requireNonNullElse(when, List.of());
+            kind = requireNonNullElse(kind, Kind.WAIT);
+        }
+    }
 
     /**
      * So many calls in a sliding window, or in a day.
@@ -96,9 +114,13 @@ public record PlatformProperties(
     public record Condition(
             @Nullable String header,
             @Nullable String json,
-            @DefaultValue List<String> is,
+            List<String> is,
             @Nullable String contains,
-            @Nullable Long above) {}
+            @Nullable Long above) {
+        public Condition {
+            is = requireNonNullElse(is, List.of());
+        }
+    }
 
     /**
      * When a block ends: by a header or JSON field with its unit, after a fixed wait, or at midnight in a zone.
@@ -117,7 +139,11 @@ public record PlatformProperties(
     public record Guess(@Nullable Duration first, @Nullable Duration ceiling) {}
 
     /** Routes that share a limit. */
-    public record Group(@Nullable String name, @DefaultValue List<String> routes) {}
+    public record Group(@Nullable String name, List<String> routes) {
+        public Group {
+            routes = requireNonNullElse(routes, List.of());
+        }
+    }
 
     /** What a rule's signal means. */
     public enum RuleKind {

@@ -1,12 +1,12 @@
-package dev.respite.spring.internal.properties;
+package dev.respite.internal.config;
 
+import dev.respite.internal.config.PlatformEntry.Guess;
+import dev.respite.internal.config.PlatformEntry.RuleEntry;
+import dev.respite.internal.config.PlatformEntry.RuleKind;
 import dev.respite.platform.Kind;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Rule;
 import dev.respite.platform.Signal;
-import dev.respite.spring.internal.properties.PlatformProperties.Guess;
-import dev.respite.spring.internal.properties.PlatformProperties.RuleEntry;
-import dev.respite.spring.internal.properties.PlatformProperties.RuleKind;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

@@ -1,15 +1,15 @@
-package dev.respite.spring.internal.properties;
+package dev.respite.internal.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.respite.internal.config.PlatformEntry.Condition;
+import dev.respite.internal.config.PlatformEntry.Group;
+import dev.respite.internal.config.PlatformEntry.Reach;
+import dev.respite.internal.config.PlatformEntry.Time;
 import dev.respite.platform.Bucket;
 import dev.respite.platform.Field;
 import dev.respite.platform.Signal;
 import dev.respite.platform.Timing;
-import dev.respite.spring.internal.properties.PlatformProperties.Condition;
-import dev.respite.spring.internal.properties.PlatformProperties.Group;
-import dev.respite.spring.internal.properties.PlatformProperties.Reach;
-import dev.respite.spring.internal.properties.PlatformProperties.Time;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;

@@ -1,4 +1,4 @@
-package dev.respite.spring.internal.properties;
+package dev.respite.internal.config;
 
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads names and durations as people write them. */
 public final class Spelling {
@@ -41,7 +42,10 @@ public final class Spelling {
      * Boot binds {@code x-prod} from a file and {@code XPROD} from the environment as two entries. The file comes last,
      * and its spelling is the one that the application's code uses.
      */
-    public static <T> Map<String, T> distinct(Map<String, T> entries) {
+    public static <T> Map<String, T> distinct(@Nullable Map<String, T> entries) {
+        if (entries == null) {
+            return Map.of();
+        }
         Map<String, T> distinct = new LinkedHashMap<>();
         entries.forEach((name, value) -> {
             find(distinct.keySet(), name).ifPresent(distinct::remove);

@@ -1,5 +1,7 @@
-package dev.respite.spring.internal.properties;
+package dev.respite.internal.config;
 
+import dev.respite.internal.config.PlatformEntry.BudgetEntry;
+import dev.respite.internal.config.PlatformEntry.WindowEntry;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Field;
 import dev.respite.platform.Platform;
@@ -7,8 +9,6 @@ import dev.respite.platform.PlatformBuilder;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Rule;
 import dev.respite.platform.Timing;
-import dev.respite.spring.internal.properties.PlatformProperties.BudgetEntry;
-import dev.respite.spring.internal.properties.PlatformProperties.WindowEntry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,19 +20,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The platforms that an app can name: the built-in ones, then beans in their place, then the properties on top. */
-public final class PlatformCatalog {
+/** The platforms that an app can name: the built-in ones, then the application's own in their place, then the properties on top. */
+final class PlatformCatalog {
     private final Map<String, Platform> platforms = new LinkedHashMap<>();
     private final List<String> used = new ArrayList<>();
 
     /** @param named the platforms that apps name */
-    public PlatformCatalog(Stream<Platform> beans, Map<String, PlatformProperties> definitions, Stream<String> named) {
+    PlatformCatalog(Stream<Platform> own, Map<String, PlatformEntry> definitions, Stream<String> named) {
         named.forEach(used::add);
         definitions.values().stream()
-                .map(PlatformProperties::base)
+                .map(PlatformEntry::base)
                 .filter(Objects::nonNull)
                 .forEach(used::add);
-        Stream.concat(Platforms.all().stream(), beans).forEach(platform -> put(platform.name(), platform));
+        Stream.concat(Platforms.all().stream(), own).forEach(platform -> put(platform.name(), platform));
         // Variants come last, so that each inherits the changes to its base.
         definitions.entrySet().stream()
                 .sorted(Comparator.comparing(entry -> entry.getValue().base() != null))
@@ -44,17 +44,22 @@ public final class PlatformCatalog {
     }
 
     /** The platform that a property names. */
-    public Platform named(Key key, @Nullable String name) {
-        String valid = String.join(", ", platforms.keySet());
-        return find(key.require(name, "one of: " + valid))
-                .orElseThrow(() -> key.invalid("Unknown platform '" + name + "'. Valid values: " + valid));
+    Platform named(Key key, @Nullable String name) {
+        String given = key.require(name, "one of: " + String.join(", ", platforms.keySet()));
+        return key.check(() -> named(given));
+    }
+
+    Platform named(String name) {
+        return find(name)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "Unknown platform '" + name + "'. Valid values: " + String.join(", ", platforms.keySet())));
     }
 
     private Optional<Platform> find(String name) {
         return Spelling.find(platforms.keySet(), name).map(platforms::get);
     }
 
-    private Platform define(String name, PlatformProperties definition) {
+    private Platform define(String name, PlatformEntry definition) {
         Key key = new Key("respite.platforms").dot(name);
         Platform platform = start(key, name, definition);
         for (Map.Entry<String, BudgetEntry> budget : definition.budgets().entrySet()) {
@@ -68,7 +73,7 @@ public final class PlatformCatalog {
         return RuleEntries.apply(platform, key.dot("rules"), definition.rules());
     }
 
-    private Platform start(Key key, String name, PlatformProperties definition) {
+    private Platform start(Key key, String name, PlatformEntry definition) {
         Platform base = definition.base() == null ? find(name).orElse(null) : named(key.dot("base"), definition.base());
         if (base == null) {
             if (definition.hosts().isEmpty() && Spelling.find(used, name).isEmpty()) {

@@ -1,5 +1,6 @@
-package dev.respite.spring.internal.properties;
+package dev.respite.internal.config;
 
+import dev.respite.config.InvalidConfigException;
 import java.time.DateTimeException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,8 @@ public record Key(String name) {
     public <T> T check(Supplier<T> step) {
         try {
             return step.get();
+        } catch (InvalidConfigException e) {
+            throw e;
         } catch (IllegalArgumentException | DateTimeException e) {
             throw invalid(String.valueOf(e.getMessage()));
         }
@@ -30,16 +33,7 @@ public record Key(String name) {
         return value;
     }
 
-    public Invalid invalid(String reason) {
-        return new Invalid("Invalid property '" + name + "': " + reason);
-    }
-
-    /** It has no cause, since a cause's message may repeat a password. */
-    public static final class Invalid extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        private Invalid(String message) {
-            super(message);
-        }
+    public InvalidConfigException invalid(String reason) {
+        return new InvalidConfigException("Invalid property '" + name + "': " + reason);
     }
 }

@@ -1,0 +1,5 @@
+/** Apps, rules and platforms from YAML, without Spring. */
+@NullMarked
+package dev.respite.config;
+
+import org.jspecify.annotations.NullMarked;
