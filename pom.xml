@@ -23,7 +23,9 @@
     <module>core</module>
     <module>integrations/okhttp</module>
     <module>integrations/sdks</module>
+    <module>integrations/store-contract</module>
     <module>integrations/redis</module>
+    <module>integrations/jdbc</module>
     <module>spring-boot-starter</module>
     <module>examples</module>
     <module>examples/spring</module>
@@ -40,6 +42,11 @@
     <jackson.version>2.23.0</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
     <snakeyaml.version>2.7</snakeyaml.version>
+    <junit.version>6.1.3</junit.version>
+    <assertj.version>3.27.7</assertj.version>
+    <postgresql.version>42.7.15</postgresql.version>
+    <mariadb.version>3.5.11</mariadb.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
   </properties>
 
@@ -72,6 +79,16 @@
       </dependency>
       <dependency>
         <groupId>dev.respite</groupId>
+        <artifactId>respite-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
+        <artifactId>respite-store-contract</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
         <artifactId>respite-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -99,13 +116,13 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <version>${assertj.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

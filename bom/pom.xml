@@ -47,6 +47,16 @@
       </dependency>
       <dependency>
         <groupId>dev.respite</groupId>
+        <artifactId>respite-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
+        <artifactId>respite-store-contract</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
         <artifactId>respite-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

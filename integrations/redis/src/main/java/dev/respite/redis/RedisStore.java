@@ -52,7 +52,7 @@ public final class RedisStore implements Store, AutoCloseable {
 
     /** A URL as {@link #builder(String)} reads it, for a client of your own. No error repeats the password. */
     public static RedisURI uri(String url) {
-        return Endpoint.parse(requireNonNull(url, "url"));
+        return RedisUrls.parse(requireNonNull(url, "url"));
     }
 
     /** For a store with a client of its own. */

@@ -52,7 +52,7 @@ class SettingsTest {
         "redis://[::1]:7000, [::1], 7000, 0"
     })
     void aUrlIsReadAsPeopleWriteIt(String url, String host, int port, int database) {
-        RedisURI uri = Endpoint.parse(url);
+        RedisURI uri = RedisUrls.parse(url);
 
         assertThat(List.of(uri.getHost(), uri.getPort(), uri.getDatabase())).isEqualTo(List.of(host, port, database));
     }
