@@ -19,7 +19,7 @@ class ExamplesTest {
     void gitHubsLimitsFitInTwentyLinesAndHold() throws IOException {
         Path yaml = Path.of("src/main/resources/github.yaml");
         assertThat(Files.readAllLines(yaml)).hasSizeLessThan(20);
-        assertThat(Files.readString(Path.of("../../docs/spring-boot.md"))).contains(Files.readString(yaml));
+        assertThat(Files.readString(Path.of("../../docs/yaml.md"))).contains(Files.readString(yaml));
 
         List<String> lines = new ArrayList<>();
         new GitHubExample().run(line -> lines.add(line.replaceAll(" +", " ")));
