@@ -1,6 +1,12 @@
 package dev.respite;
 
 import dev.respite.http.Call;
+import dev.respite.internal.rules.Claim;
+import dev.respite.internal.rules.CountType;
+import dev.respite.internal.rules.PlatformSpec;
+import dev.respite.internal.rules.Reading;
+import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.rules.Verdict;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Block;
 import dev.respite.limit.Charge;
@@ -8,13 +14,9 @@ import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Ledger;
 import dev.respite.platform.Basis;
-import dev.respite.platform.Budget;
 import dev.respite.platform.Kind;
 import dev.respite.platform.Platform;
-import dev.respite.platform.Reading;
-import dev.respite.platform.Route.Claim;
 import dev.respite.platform.Scope;
-import dev.respite.platform.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -30,28 +32,28 @@ final class Budgets {
     /** The latency assumed for a call that was admitted without a look at the clock. Longer is safer. */
     private static final long UNKNOWN_LATENCY = 5_000;
 
-    private final Platform platform;
+    private final Rulebook rulebook;
     private final Ledger ledger;
     private final int reservePercent;
 
     /** Whether some call may be charged even while the ledger is empty. */
     final boolean anyCounted;
 
-    Budgets(Platform platform, Ledger ledger, int reservePercent) {
-        this.platform = platform;
+    Budgets(Platform platform, Rulebook rulebook, Ledger ledger, int reservePercent) {
+        this.rulebook = rulebook;
         this.ledger = ledger;
         this.reservePercent = reservePercent;
-        this.anyCounted = platform.budgets().stream().anyMatch(Budget::isCounted);
+        this.anyCounted = PlatformSpec.of(platform).budgets().stream()
+                .anyMatch(budget -> !budget.type().isLearned());
     }
 
     /** The call's draw on every budget that is stated or has been learned. */
     List<Charge> charges(Call call, long now) {
-        List<Claim> claims = platform.route(call).claims();
+        List<Claim> claims = rulebook.route(call).claims();
         List<Charge> charges = List.of();
         for (int i = 0; i < claims.size(); i++) {
             Claim claim = claims.get(i);
-            Budget budget = claim.budget();
-            if (budget.isCounted() || (budget.isLearned() && ledger.hasCounter(owner(claim, call), claim.counter()))) {
+            if (!claim.type().isLearned() || ledger.hasCounter(owner(claim, call), counter(claim))) {
                 charges = plus(charges, charge(claim, call, now));
             }
         }
@@ -69,17 +71,16 @@ final class Budgets {
     }
 
     private static @Nullable String owner(Claim claim, Call call) {
-        return claim.budget().isAppWide() ? null : call.account();
+        return claim.appWide() ? null : call.account();
     }
 
     private Charge charge(Claim claim, Call call, long now) {
-        int cost = claim.budget().isWeighted() ? call.cost().orElse(claim.cost()) : claim.cost();
-        return charge(claim.budget(), new Scope(owner(claim, call), claim.counter()), cost, call.isBackground(), now);
+        return charge(claim, new Scope(owner(claim, call), counter(claim)), claim.cost(call), call.isBackground(), now);
     }
 
-    private Charge charge(Budget budget, Scope counter, int cost, boolean background, long now) {
-        long resetAt = budget.type() == Budget.Type.DAILY ? budget.endOfDay(now) : 0;
-        long limit = budget.isLearned() ? 0 : budget.limit();
+    private Charge charge(Claim budget, Scope counter, int cost, boolean background, long now) {
+        long resetAt = budget.type() == CountType.DAILY ? budget.endOfDay(now) : 0;
+        long limit = budget.type().isLearned() ? 0 : budget.limit();
         int reserve = background ? reservePercent : 0;
         return new Charge(counter, budget.type(), cost, limit, budget.periodMillis(), resetAt, background, reserve);
     }
@@ -89,10 +90,10 @@ final class Budgets {
         for (int i = 0; i < charges.size(); i++) {
             Charge charge = charges.get(i);
             long limit = charge.limit();
-            if (charge.type() == Budget.Type.REPORTED && call.cost().isPresent()) {
+            if (charge.type() == CountType.REPORTED && call.cost().isPresent()) {
                 limit = ledger.reportedLimit(charge.counter());
             }
-            long needed = charge.type() == Budget.Type.REPORTED ? charge.cost() : charge.needed(limit);
+            long needed = charge.type() == CountType.REPORTED ? charge.cost() : charge.needed(limit);
             if (limit > 0 && needed > limit) {
                 throw new Unaffordable("A cost of " + charge.cost() + " is above the "
                         + (charge.cost() > limit ? "whole" : "background calls' share of the") + " limit of budget '"
@@ -102,9 +103,9 @@ final class Budgets {
     }
 
     Block block(Charge charge, Ledger.Shortfall shortfall, long now) {
-        Basis basis = shortfall.awaitsReply() || charge.type() == Budget.Type.USAGE
+        Basis basis = shortfall.awaitsReply() || charge.type() == CountType.USAGE
                 ? Basis.GUESS
-                : charge.type() == Budget.Type.DAILY ? Basis.CALENDAR : Basis.STATED;
+                : charge.type() == CountType.DAILY ? Basis.CALENDAR : Basis.STATED;
         String rule = "budget." + budgetOf(charge.counter());
         return Block.of(Kind.WAIT, shortfall.until(), scopeOf(charge.counter()), rule, basis, now);
     }
@@ -112,13 +113,13 @@ final class Budgets {
     /** Ends the flight of what the ticket paid, and passes on what the reply reports. */
     void settle(Call call, Admission.Ticket ticket, Outcome outcome, Verdict verdict, long now) {
         long sentAt = ticket.sentAt() == 0 ? now - UNKNOWN_LATENCY : ticket.sentAt();
-        List<Claim> claims = platform.route(call).claims();
+        List<Claim> claims = rulebook.route(call).claims();
         List<Receipt> receipts = List.of();
         for (int i = 0; i < claims.size(); i++) {
             Claim claim = claims.get(i);
             Charge taken = taken(ticket, claim);
-            Reading reading = verdict.reading(claim);
-            if (taken != null && taken.type() == Budget.Type.DAILY && outcome != Outcome.NOT_SENT) {
+            Reading reading = capped(verdict.reading(claim), claim.limit());
+            if (taken != null && taken.type() == CountType.DAILY && outcome != Outcome.NOT_SENT) {
                 if (now >= taken.resetAt()) {
                     // It was in flight over midnight, so the platform may have charged it to the new day.
                     var unused = ledger.take(List.of(charge(claim, call, now)), Ledger.Mode.FORCE, now);
@@ -133,6 +134,17 @@ final class Budgets {
         }
     }
 
+    private static String counter(Claim claim) {
+        return claim.count() + ' ' + claim.bucket();
+    }
+
+    private static @Nullable Reading capped(@Nullable Reading r, long cap) {
+        if (r == null || cap == 0 || r.limit() <= cap) {
+            return r;
+        }
+        return new Reading(r.slot(), cap, r.remaining() - (r.limit() - cap), r.resetAt(), r.relative(), r.period());
+    }
+
     /** A window that is only known to be spent needs no count beside its block. */
     private static boolean tellsSize(Reading reading) {
         return reading.limit() > 0 || reading.remaining() > 0;
@@ -140,7 +152,7 @@ final class Budgets {
 
     private static @Nullable Charge taken(Admission.Ticket ticket, Claim claim) {
         for (int i = 0; i < ticket.charges().size(); i++) {
-            if (ticket.charges().get(i).counter().bucket().equals(claim.counter())) {
+            if (ticket.charges().get(i).counter().bucket().equals(counter(claim))) {
                 return ticket.charges().get(i);
             }
         }
@@ -149,16 +161,16 @@ final class Budgets {
 
     /** Every count in use whose scope passes the filter, and the app's named quotas whether in use or not. */
     List<Allowance> allowances(Predicate<Scope> filter, long now) {
-        Set<Scope> counters = new LinkedHashSet<>(platform.appCounters());
+        Set<Scope> counters = new LinkedHashSet<>();
+        rulebook.appClaims().forEach(claim -> counters.add(new Scope(null, counter(claim))));
         counters.removeIf(counter -> !filter.test(scopeOf(counter)));
         ledger.counters().stream()
                 .filter(counter -> filter.test(scopeOf(counter)))
                 .forEach(counters::add);
         List<Charge> charges = new ArrayList<>();
         for (Scope counter : counters) {
-            platform.budgets().stream()
-                    .filter(budget -> budget.name().equals(budgetOf(counter)))
-                    .forEach(budget -> charges.add(charge(budget, counter, 0, false, now)));
+            rulebook.claim(budgetOf(counter), scopeOf(counter))
+                    .ifPresent(budget -> charges.add(charge(budget, counter, 0, false, now)));
         }
         return allowances(charges, now);
     }

@@ -5,6 +5,7 @@ import dev.respite.internal.replies.Replies;
 import dev.respite.internal.resilience4j.AppPacer;
 import dev.respite.internal.resilience4j.BreakerMirror;
 import dev.respite.internal.resilience4j.RetryReporter;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
 import dev.respite.platform.Platform;
@@ -25,6 +26,7 @@ final class Engine {
     final @Nullable Function<Duration, ? extends CompletionStage<?>> timer;
     final Replies replies;
     final Events events;
+    final Rulebook rulebook;
     final Ledger ledger;
     final Budgets budgets;
     final RetryReporter retries;
@@ -37,6 +39,7 @@ final class Engine {
     Engine(GuardBuilder settings) {
         name = settings.name;
         platform = settings.platform;
+        rulebook = new Rulebook(platform);
         clock = settings.clock;
         maxWait = settings.maxWait;
         observeOnly = settings.observeOnly;
@@ -44,12 +47,12 @@ final class Engine {
         replies = settings.replies;
         events = new Events(name, settings.listeners);
         ledger = settings.store.open(name, clock);
-        budgets = new Budgets(platform, ledger, settings.reservePercent);
+        budgets = new Budgets(platform, rulebook, ledger, settings.reservePercent);
         retries = new RetryReporter(name, platform, settings.retryRegistry);
         breakers = new BreakerMirror(name, platform, clock, settings.circuitBreakerRegistry);
         AppPacer pacer = new AppPacer(name, settings.rateLimiterRegistry, observeOnly);
-        gate = new Gate(platform, clock, ledger, budgets, pacer, breakers.forcedBuckets());
-        recorder = new Recorder(platform, clock, ledger, budgets, waiters, retries.interval);
+        gate = new Gate(rulebook, clock, ledger, budgets, pacer, breakers.forcedBuckets());
+        recorder = new Recorder(rulebook, clock, ledger, budgets, waiters, retries.interval);
         ledger.watch(this::holdChanged);
         ledger.holds().forEach(loaded -> mirror(loaded, clock.millis()));
     }

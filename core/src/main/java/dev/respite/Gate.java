@@ -6,6 +6,8 @@ import dev.respite.Admission.Ticket;
 import dev.respite.http.Call;
 import dev.respite.internal.Faults;
 import dev.respite.internal.resilience4j.AppPacer;
+import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.rules.Verdict;
 import dev.respite.limit.Block;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Hold;
@@ -13,9 +15,7 @@ import dev.respite.limit.Ledger;
 import dev.respite.limit.Ledger.Mode;
 import dev.respite.platform.Basis;
 import dev.respite.platform.Kind;
-import dev.respite.platform.Platform;
 import dev.respite.platform.Scope;
-import dev.respite.platform.Verdict;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,15 +32,15 @@ final class Gate {
     private static final long PROBE_WAIT = 1_000;
     private static final long FORCED_WAIT = 60_000;
 
-    private final Platform platform;
+    private final Rulebook rulebook;
     private final Clock clock;
     private final Ledger ledger;
     private final Budgets budgets;
     private final AppPacer pacer;
     private final Set<String> forcedBuckets;
 
-    Gate(Platform platform, Clock clock, Ledger ledger, Budgets budgets, AppPacer pacer, Set<String> forcedBuckets) {
-        this.platform = platform;
+    Gate(Rulebook rulebook, Clock clock, Ledger ledger, Budgets budgets, AppPacer pacer, Set<String> forcedBuckets) {
+        this.rulebook = rulebook;
         this.clock = clock;
         this.ledger = ledger;
         this.budgets = budgets;
@@ -88,7 +88,7 @@ final class Gate {
 
     /** The longest block on the call. Without one, the holds that need a probe are added to {@code lapsed}. */
     private @Nullable Denial blocked(Call call, long now, List<Hold> lapsed) {
-        List<String> buckets = platform.route(call).buckets();
+        List<String> buckets = rulebook.route(call).buckets();
         Hold longest = null;
         for (int i = 0; i < buckets.size(); i++) {
             String bucket = buckets.get(i);

@@ -120,10 +120,10 @@ final class Nest {
     }
 
     private boolean hasRouteOf(Call inner) {
-        return engine.platform
+        return engine.rulebook
                 .route(inner)
                 .name()
-                .equals(engine.platform.route(call).name());
+                .equals(engine.rulebook.route(call).name());
     }
 
     /** The lambda's ticket, for the first to ask. */

@@ -4,18 +4,17 @@ import dev.respite.Admission.Ticket;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.Faults;
+import dev.respite.internal.rules.Limit;
+import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.rules.Verdict;
 import dev.respite.limit.Block;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
 import dev.respite.platform.Basis;
 import dev.respite.platform.Kind;
-import dev.respite.platform.Limit;
-import dev.respite.platform.Platform;
 import dev.respite.platform.Scope;
-import dev.respite.platform.Verdict;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Recorder {
     private static final long WIDENED_CEILING = 15 * Widening.MINUTE;
 
-    private final Platform platform;
+    private final Rulebook rulebook;
     private final Clock clock;
     private final Ledger ledger;
     private final Budgets budgets;
@@ -42,13 +41,13 @@ final class Recorder {
     }
 
     Recorder(
-            Platform platform,
+            Rulebook rulebook,
             Clock clock,
             Ledger ledger,
             Budgets budgets,
             Waiters waiters,
             IntToLongFunction interval) {
-        this.platform = platform;
+        this.rulebook = rulebook;
         this.clock = clock;
         this.ledger = ledger;
         this.budgets = budgets;
@@ -64,7 +63,7 @@ final class Recorder {
      * @param refusals how often this same execution has been refused before
      */
     Lesson record(Call call, Ticket ticket, @Nullable Reply reply, boolean failed, int refusals) {
-        if (ticket.isEmpty() && (reply == null || platform.isQuiet(reply)) && widening.isIdle()) {
+        if (ticket.isEmpty() && (reply == null || rulebook.isQuiet(reply)) && widening.isIdle()) {
             return Lesson.NONE;
         }
         long now = clock.millis();
@@ -79,7 +78,7 @@ final class Recorder {
             budgets.settle(call, ticket, success ? Outcome.COUNTED : Outcome.UNCOUNTED, verdict, now);
             waiters.settled(ticket.charges());
             if (success && !widening.isIdle()) {
-                widening.acquit(call.account(), platform.route(call).buckets(), now);
+                widening.acquit(call.account(), rulebook.route(call).buckets(), now);
             }
         } catch (RuntimeException e) {
             Faults.log("the store", e);
@@ -97,7 +96,7 @@ final class Recorder {
 
     private Verdict read(Call call, @Nullable Reply reply, long now) {
         try {
-            return reply == null ? Verdict.NONE : platform.read(call, reply, Instant.ofEpochMilli(now));
+            return reply == null ? Verdict.NONE : rulebook.read(call, reply, now);
         } catch (RuntimeException e) {
             Faults.log("reading a reply", e);
             return Verdict.NONE;

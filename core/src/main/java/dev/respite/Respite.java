@@ -3,7 +3,7 @@ package dev.respite;
 import static java.util.Objects.requireNonNull;
 
 import dev.respite.http.ReplyReader;
-import dev.respite.http.Times;
+import dev.respite.internal.parse.Times;
 import dev.respite.internal.replies.Replies;
 import dev.respite.internal.resilience4j.ConfigOverlay;
 import dev.respite.internal.resilience4j.FoundLimit;

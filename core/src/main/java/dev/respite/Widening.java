@@ -1,6 +1,6 @@
 package dev.respite;
 
-import dev.respite.platform.Limit;
+import dev.respite.internal.rules.Limit;
 import dev.respite.platform.Scope;
 import java.util.HashMap;
 import java.util.List;

@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.respite.http.Reply;
+import dev.respite.internal.rules.Limit;
+import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.rules.Verdict;
 import dev.respite.limit.Block;
 import dev.respite.platform.Kind;
-import dev.respite.platform.Limit;
 import dev.respite.platform.Platforms;
-import dev.respite.platform.Verdict;
 import io.github.resilience4j.core.functions.Either;
 import java.time.Clock;
 import java.time.Duration;
@@ -52,7 +53,8 @@ class CasesTest {
         Respite respite = Respite.of(c.platform()).withClock(Clock.fixed(c.now(), UTC));
         Reply reply =
                 Reply.ofBytes(c.status(), c.headers(), c.body().getBytes(UTF_8)).to(c.call());
-        Verdict verdict = c.platform().read(c.call(), reply, c.now());
+        Verdict verdict =
+                Rulebook.stateless(c.platform()).read(c.call(), reply, c.now().toEpochMilli());
 
         assertThat(verdict.refused()).isEqualTo(c.expect().get("refused").asBoolean());
         assertThat(verdict.governing().isPresent()).isEqualTo(c.expect().has("wait_s"));

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Reply;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Ledger;
 import dev.respite.limit.MemoryLedger;
@@ -202,7 +203,8 @@ class SlowStoreTest extends Scenario {
 
     @Test
     void aCallerThatLosesItsSecondProbeGivesUpTheFirst() {
-        Scope route = Scope.account("a").bucket(Platforms.HTTP.route(ITEMS).name());
+        Scope route = Scope.account("a")
+                .bucket(Rulebook.stateless(Platforms.HTTP).route(ITEMS).name());
         direct.hold(route, START.plusSeconds(1));
         lapseAStop();
         CompletableFuture<Reply> result = start(slowTo("lease"));

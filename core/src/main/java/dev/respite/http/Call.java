@@ -3,6 +3,8 @@ package dev.respite.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.respite.internal.parse.Content;
+import dev.respite.internal.parse.Request;
+import dev.respite.internal.parse.Tokens;
 import dev.respite.internal.parse.Uris;
 import java.net.URI;
 import java.util.Locale;
@@ -18,6 +20,10 @@ public final class Call {
 
     private static final int MAX_ID_LENGTH = 512;
     private static final Pattern METHOD = Pattern.compile("[A-Z][A-Z_-]{0,31}");
+
+    static {
+        Request.unwrapWith(call -> call.request);
+    }
 
     private final Request request;
     private final String account;
@@ -121,7 +127,7 @@ public final class Call {
      * @param headers gives a request header by its name, or null
      */
     public Call accountFromHeaders(Function<String, @Nullable String> headers) {
-        String owner = account.isEmpty() ? Tokens.owner(request.uri, headers, request.content) : null;
+        String owner = account.isEmpty() ? Tokens.owner(request.uri(), headers, request.content()) : null;
         return owner == null ? this : account(Tokens.ACCOUNT_PREFIX + Tokens.digest(owner));
     }
 
@@ -130,13 +136,13 @@ public final class Call {
      * needed only where neither the URL nor the {@link #content} shows that.
      */
     public Call target(String id) {
-        return with(
-                new Request(request.method, request.uri, checkId("A target", id).strip(), request.content));
+        return with(new Request(
+                request.method(), request.uri(), checkId("A target", id).strip(), request.content()));
     }
 
     /** The id given to {@link #target(String)}, or an empty string. */
     public String target() {
-        return request.target;
+        return request.target();
     }
 
     /**
@@ -145,7 +151,7 @@ public final class Call {
      */
     public Call content(@Nullable String contentType, byte[] body) {
         return with(new Request(
-                request.method, request.uri, request.target, new Content(contentType, body, MAX_CONTENT_BYTES)));
+                request.method(), request.uri(), request.target(), new Content(contentType, body, MAX_CONTENT_BYTES)));
     }
 
     private Call with(Request other) {
@@ -190,30 +196,16 @@ public final class Call {
 
     /** The method, in upper case. */
     public String method() {
-        return request.method;
+        return request.method();
     }
 
     public URI uri() {
-        return request.uri;
+        return request.uri();
     }
 
     /** Whether the method is GET or HEAD. */
     public boolean isRead() {
-        return request.method.equals("GET") || request.method.equals("HEAD");
-    }
-
-    /**
-     * Applies a function of the method and URI alone, and remembers the result for this call and its copies. This is
-     * why a reused call is cheaper than a new one.
-     */
-    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The memo holds what this very function returned.
-    public <T> T derive(Function<Call, T> function) {
-        Memo memo = request.memo;
-        if (memo == null || memo.function != function) {
-            memo = new Memo(function, function.apply(this));
-            request.memo = memo;
-        }
-        return (T) memo.value;
+        return request.method().equals("GET") || request.method().equals("HEAD");
     }
 
     @Override
@@ -222,7 +214,7 @@ public final class Call {
                 && method().equals(that.method())
                 && uri().equals(that.uri())
                 && target().equals(that.target())
-                && request.content.equals(that.request.content)
+                && request.content().equals(that.request.content())
                 && account.equals(that.account)
                 && job.equals(that.job)
                 && tenant.equals(that.tenant)
@@ -241,23 +233,4 @@ public final class Call {
     public String toString() {
         return method() + " " + uri().getHost();
     }
-
-    private static final class Request {
-        final String method;
-        final URI uri;
-        final String target;
-        final Content content;
-        // A race only derives the same immutable value twice.
-        @Nullable
-        Memo memo;
-
-        Request(String method, URI uri, String target, Content content) {
-            this.method = method;
-            this.uri = uri;
-            this.target = target;
-            this.content = content;
-        }
-    }
-
-    private record Memo(Object function, Object value) {}
 }

@@ -21,7 +21,7 @@ public final class Reply {
     }
 
     private final int status;
-    private final Headers headers;
+    private final Map<String, String> headers;
     private final Body body;
     private final @Nullable Call call;
     private final boolean redirected;
@@ -29,7 +29,7 @@ public final class Reply {
 
     private Reply(
             int status,
-            Headers headers,
+            Map<String, String> headers,
             Body body,
             @Nullable Call call,
             boolean redirected,
@@ -54,7 +54,7 @@ public final class Reply {
 
     /** A reply whose body is opened only if a rule needs it, and read only as far as needed. */
     public static Reply ofStream(int status, Map<String, ? extends Collection<String>> headers, Body body) {
-        return new Reply(status, new Headers(headers), body, null, false, null);
+        return new Reply(status, Headers.byName(headers), body, null, false, null);
     }
 
     /** This reply as the answer to a call. Without one, {@code Respite} assumes a POST to an unknown URL. */

@@ -1,7 +1,7 @@
 package dev.respite.limit;
 
-import dev.respite.platform.Budget;
-import dev.respite.platform.Reading;
+import dev.respite.internal.rules.CountType;
+import dev.respite.internal.rules.Reading;
 import dev.respite.platform.Scope;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Charge(
         Scope counter,
-        Budget.Type type,
+        CountType type,
         int cost,
         long limit,
         long period,

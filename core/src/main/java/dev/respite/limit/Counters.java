@@ -1,10 +1,10 @@
 package dev.respite.limit;
 
+import dev.respite.internal.rules.CountType;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Ledger.Level;
 import dev.respite.limit.Ledger.Mode;
 import dev.respite.limit.Ledger.Shortfall;
-import dev.respite.platform.Budget;
 import dev.respite.platform.Scope;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +63,7 @@ final class Counters {
     }
 
     private boolean takeWithoutLock(Charge charge) {
-        return charge.type() == Budget.Type.DAILY
+        return charge.type() == CountType.DAILY
                 && table.get(charge.counter()) instanceof DailyCounter daily
                 && daily.tryTake(charge);
     }
@@ -98,7 +98,7 @@ final class Counters {
             if (counter.expiresAt() <= now) {
                 table.swap(charge.counter(), counter, null);
             }
-        } else if (charge.type() == Budget.Type.SLIDING || charge.type() == Budget.Type.DAILY) {
+        } else if (charge.type() == CountType.SLIDING || charge.type() == CountType.DAILY) {
             counter = blank(charge);
             counter.take(charge, now);
             add(charge.counter(), counter, now);
@@ -114,7 +114,7 @@ final class Counters {
                 if (counter.expiresAt() <= now) {
                     table.swap(scope, counter, null);
                 }
-            } else if (receipt.reading() != null || receipt.charge().type() == Budget.Type.SLIDING) {
+            } else if (receipt.reading() != null || receipt.charge().type() == CountType.SLIDING) {
                 // A reading starts a count, and so does a call that was in flight for longer than its sliding window.
                 counter = blank(receipt.charge());
                 counter.settle(receipt, now);

@@ -1,9 +1,9 @@
 package dev.respite.limit;
 
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Ledger.Level;
-import dev.respite.platform.Reading;
 
 /**
  * A window that replies report. A call fits if the lowest remainder seen in this window, less the calls in flight,

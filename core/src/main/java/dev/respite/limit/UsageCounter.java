@@ -1,9 +1,9 @@
 package dev.respite.limit;
 
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Ledger.Level;
-import dev.respite.platform.Reading;
 
 /**
  * A percentage of a rolling window whose size the platform does not tell.

@@ -1,15 +1,7 @@
 package dev.respite.platform;
 
+import dev.respite.internal.rules.RuleSpec;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One row of a platform's table: a signal, and the kind, scope and time of the block that it starts. Immutable.
@@ -17,231 +9,68 @@ import org.jspecify.annotations.Nullable;
  * <p>Until told otherwise, a rule looks at the statuses 400 to 499, takes the call as refused, blocks the route for
  * the account, and guesses the time. {@code Retry-After} outranks a rule's own time, except to shorten a stop.
  */
-public final class Rule implements Cloneable {
-    private static final long MINUTE = 60_000;
-    private static final long HOUR = 60 * MINUTE;
+public final class Rule {
+    final RuleSpec spec;
 
-    /** What a limit means beyond its kind. */
-    enum Trait {
-        /** The time is a floor that {@code Retry-After} cannot lower. */
-        CAP,
-        /** The limit is on something that the call does not name. */
-        BLOCKS_NOTHING,
-        /** It may be a passing throttle, so a guard spends one probe before it believes the time. */
-        PROBE_FIRST,
-        /** It starts no block, but renews one if a probe meets it. */
-        ONLY_RENEWS,
-        /** The server's {@code Retry-After} is known to be wrong. */
-        OWN_TIME,
-        /** It is no limit, whatever later rules would say. */
-        LOOK_ALIKE
-    }
-
-    final String id;
-    Kind kind;
-    IntPredicate status = code -> code >= 400 && code < 500;
-    Signal signal = Signal.ALWAYS;
-    Signal refusal = Signal.ALWAYS;
-    Bucket bucket = Bucket.ROUTE;
-
-    @Nullable
-    Timing timing;
-
-    /** In milliseconds; 0 for the Retry's own interval. */
-    long firstGuess;
-
-    long ceiling;
-
-    /** The scope to try if five of {@link #members} meet this rule at once. */
-    @Nullable
-    Bucket wider;
-
-    @Nullable
-    Bucket members;
-
-    /** The window that this rule watches. Such a rule also speaks after another has matched, and on a success. */
-    @Nullable
-    Budget window;
-
-    /** Finds limits that a reply reports in passing, on any status. */
-    @Nullable
-    Function<Exchange, List<Found>> finder;
-
-    private boolean guessChosen;
-    private EnumSet<Trait> traits = EnumSet.noneOf(Trait.class);
-
-    record Found(String bucket, long until) {}
-
-    private Rule(String id, Kind kind) {
-        this.id = Names.check("rule id", id);
-        this.kind = kind;
-        this.firstGuess = kind == Kind.STOP ? 5 * MINUTE : 0;
-        this.ceiling = kind == Kind.STOP ? HOUR : 15 * MINUTE;
+    Rule(RuleSpec spec) {
+        this.spec = spec;
     }
 
     /** A throttle. Without a time, a wait guesses from the Retry's interval to 15 min, and a stop from 5 min to 1 h. */
     public static Rule of(String id, Kind kind) {
-        return new Rule(id, kind);
+        return new Rule(RuleSpec.of(id, kind));
     }
 
     /** A daily, monthly or spending ceiling: a stop that guesses from 1 h to 6 h. */
     public static Rule cap(String id) {
-        return of(id, Kind.STOP).guessing(HOUR, 6 * HOUR, false).with(Trait.CAP);
+        return new Rule(RuleSpec.cap(id));
     }
 
     /** A reply that looks like a limit but that waiting does not clear. It starts nothing. */
     public static Rule lookAlike(String id) {
-        return of(id, Kind.WAIT).with(Trait.LOOK_ALIKE);
-    }
-
-    /** A reported window with nothing left. It blocks until the reset on any status, and is a refusal on a 429. */
-    static Rule spent(String id, Kind kind, Budget window) {
-        Rule rule = (kind == Kind.STOP ? cap(id) : of(id, kind)).blocks(window.bucket());
-        rule.window = window;
-        rule.status = code -> code < 300 || code >= 400;
-        rule.refusal = new Signal(x -> x.status() == 429);
-        return rule;
+        return new Rule(RuleSpec.lookAlike(id));
     }
 
     /** This rule for these statuses only. With a 2xx among them, the bodies of successes may be read. */
     public Rule status(int... statuses) {
-        int[] sorted = Arrays.stream(statuses).sorted().toArray();
-        if (sorted.length == 0 || sorted[0] < 200 || sorted[sorted.length - 1] > 999) {
-            throw new IllegalArgumentException(
-                    "Rule '" + id + "' needs statuses from 200 to 999, not " + Arrays.toString(statuses));
-        }
-        return change(rule -> rule.status = code -> Arrays.binarySearch(sorted, code) >= 0);
+        return new Rule(spec.status(statuses));
     }
 
     /** This rule with one more condition. */
     public Rule when(Signal condition) {
-        return change(rule -> rule.signal = signal.and(condition));
+        return new Rule(spec.when(condition.spec));
     }
 
     /** This rule as another kind, with the same guesses. */
     public Rule kind(Kind kind) {
-        return change(rule -> rule.kind = kind);
+        return new Rule(spec.kind(kind));
     }
 
     public Rule blocks(Bucket bucket) {
-        return change(rule -> rule.bucket = bucket);
+        return new Rule(spec.blocks(bucket.spec));
     }
 
     /** This rule with a time. The guess remains for replies in which that time is not usable. */
     public Rule until(Timing timing) {
-        Rule timed = change(rule -> rule.timing = timing);
-        return timing.endsInCalendar() && !guessChosen ? timed.guessing(MINUTE, 15 * MINUTE, false) : timed;
+        return new Rule(spec.until(timing.spec));
     }
 
     /** This rule with another first guess, and a ceiling for its doubling. */
     public Rule guessing(Duration first, Duration ceiling) {
-        long from = Timing.millis("The first guess of rule '" + id + "'", first);
-        long to = Timing.millis("The ceiling of rule '" + id + "'", ceiling);
-        if (to < from) {
-            throw new IllegalArgumentException("The ceiling of rule '" + id + "' is below its first guess");
-        }
-        return guessing(from, to, true);
-    }
-
-    private Rule guessing(long from, long to, boolean chosen) {
-        return change(rule -> {
-            rule.guessChosen = chosen;
-            rule.firstGuess = from;
-            rule.ceiling = to;
-        });
+        return new Rule(spec.guessing(first, ceiling));
     }
 
     /** This rule for a call that may have taken effect: later calls are blocked, but this one is never resent. */
     public Rule notARefusal() {
-        return refusedIf(Signal.ALWAYS.negate());
+        return new Rule(spec.notARefusal());
     }
 
     public String id() {
-        return id;
-    }
-
-    Rule guessing(Duration first) {
-        return guessing(first, Duration.ofMillis(Math.max(ceiling, first.toMillis())));
-    }
-
-    /** A 5xx is left out, since it does not prove that a write failed. */
-    Rule alsoInSuccess() {
-        return change(rule -> rule.status = code -> code / 100 == 2 || code / 100 == 4);
-    }
-
-    Rule anyStatus() {
-        return change(rule -> rule.status = code -> true);
-    }
-
-    Rule refusedIf(Signal refusal) {
-        return change(rule -> rule.refusal = refusal);
-    }
-
-    /** The reply does not say whether the account or the app is limited. */
-    Rule ownerUnclear() {
-        return change(rule -> rule.wider = bucket.appWide());
-    }
-
-    /** The reply does not say whether this one of the account's buckets is limited, or the whole account. */
-    Rule mayBeWholeAccount(Bucket members) {
-        return change(rule -> {
-            rule.wider = Bucket.EVERYTHING;
-            rule.members = members;
-        });
-    }
-
-    Rule finding(Function<Exchange, List<Found>> finder) {
-        return change(rule -> rule.finder = finder).anyStatus().notARefusal();
-    }
-
-    Rule with(Trait trait) {
-        EnumSet<Trait> more = EnumSet.of(trait);
-        more.addAll(traits);
-        return change(rule -> rule.traits = more);
-    }
-
-    boolean has(Trait trait) {
-        return traits.contains(trait);
-    }
-
-    boolean readsSuccesses() {
-        return window == null && IntStream.range(200, 300).anyMatch(status);
-    }
-
-    List<Field> fields() {
-        return Stream.of(
-                        signal.fields,
-                        refusal.fields,
-                        timing == null ? List.<Field>of() : timing.fields,
-                        window == null ? List.<Field>of() : window.fields())
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    void requireSound() {
-        if (readsSuccesses() && signal == Signal.ALWAYS && finder == null && !has(Trait.LOOK_ALIKE)) {
-            throw new IllegalArgumentException(
-                    "Rule '" + id + "' would take every success for a limit. Give it a condition");
-        }
-    }
-
-    /** Whether it adds to what the first matching rule says, instead of competing with it. */
-    boolean isAdditional() {
-        return window != null || finder != null;
-    }
-
-    private Rule change(Consumer<Rule> edit) {
-        try {
-            Rule copy = (Rule) super.clone();
-            edit.accept(copy);
-            return copy;
-        } catch (CloneNotSupportedException e) {
-            throw new AssertionError(e);
-        }
+        return spec.id();
     }
 
     @Override
     public String toString() {
-        return id;
+        return spec.toString();
     }
 }

@@ -1,8 +1,8 @@
 package dev.respite.limit;
 
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
-import dev.respite.platform.Reading;
 import dev.respite.platform.Scope;
 
 /** One counter, and the calls that tests put through it. Times are milliseconds. */

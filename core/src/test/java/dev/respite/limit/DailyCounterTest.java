@@ -3,9 +3,9 @@ package dev.respite.limit;
 import static dev.respite.limit.Counter.FITS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.internal.rules.CountType;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Ledger.Level;
-import dev.respite.platform.Budget;
 import org.junit.jupiter.api.Test;
 
 class DailyCounterTest extends Counting<DailyCounter> {
@@ -17,7 +17,7 @@ class DailyCounterTest extends Counting<DailyCounter> {
     }
 
     private static Charge cost(int cost, long midnight) {
-        return new Charge(COUNT, Budget.Type.DAILY, cost, 10, 0, midnight, false, 0);
+        return new Charge(COUNT, CountType.DAILY, cost, 10, 0, midnight, false, 0);
     }
 
     @Test

@@ -1,9 +1,9 @@
 package dev.respite.limit;
 
+import dev.respite.internal.rules.CountType;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Ledger.Mode;
-import dev.respite.platform.Budget;
 import dev.respite.platform.Scope;
 import java.util.List;
 import org.jetbrains.lincheck.datastructures.IntGen;
@@ -25,7 +25,7 @@ public class DailyQuotaLincheckTest {
     }
 
     private static Charge charge(Scope counter, int day) {
-        return new Charge(counter, Budget.Type.DAILY, 1, 2, 0, day, false, 0);
+        return new Charge(counter, CountType.DAILY, 1, 2, 0, day, false, 0);
     }
 
     @Operation

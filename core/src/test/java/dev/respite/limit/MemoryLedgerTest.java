@@ -4,15 +4,15 @@ import static dev.respite.platform.Kind.STOP;
 import static dev.respite.platform.Kind.WAIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.internal.rules.CountType;
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Ledger.Level;
 import dev.respite.limit.Ledger.Mode;
 import dev.respite.limit.Ledger.Shortfall;
 import dev.respite.platform.Basis;
-import dev.respite.platform.Budget;
 import dev.respite.platform.Kind;
-import dev.respite.platform.Reading;
 import dev.respite.platform.Scope;
 import java.time.Clock;
 import java.time.Instant;
@@ -33,7 +33,7 @@ class MemoryLedgerTest {
     }
 
     private static Charge oneIn(String name, long window) {
-        return new Charge(A.bucket(name), Budget.Type.SLIDING, 1, 1, window, 0, false, 0);
+        return new Charge(A.bucket(name), CountType.SLIDING, 1, 1, window, 0, false, 0);
     }
 
     private Optional<Shortfall> take(long now, Charge... charges) {
@@ -127,7 +127,7 @@ class MemoryLedgerTest {
 
     @Test
     void aSharedStoresPeekedShortfallGetsItsTurn() {
-        Charge paced = new Charge(A, Budget.Type.USAGE, 1, 0, 0, 0, false, 0);
+        Charge paced = new Charge(A, CountType.USAGE, 1, 0, 0, 0, false, 0);
         Reading at93 = new Reading(0, 100, 7, 0, false, 3_600_000);
         ledger.settle(List.of(new Receipt(paced, false, 0, Outcome.COUNTED, at93)), 0);
         Shortfall peeked = ledger.take(List.of(paced), Mode.PEEK, 0).join().orElseThrow();
@@ -149,7 +149,7 @@ class MemoryLedgerTest {
 
     @Test
     void anAccountsCountIsDroppedAsSoonAsItsUsageIsLow() {
-        Charge charge = new Charge(A, Budget.Type.USAGE, 1, 0, 0, 0, false, 0);
+        Charge charge = new Charge(A, CountType.USAGE, 1, 0, 0, 0, false, 0);
         for (int percent : new int[] {10, 80, 10}) {
             Reading reading = new Reading(0, 100, 100 - percent, 0, false, 3_600_000);
 

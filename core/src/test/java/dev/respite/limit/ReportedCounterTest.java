@@ -4,10 +4,10 @@ import static dev.respite.limit.Counter.AWAITS_REPLY;
 import static dev.respite.limit.Counter.FITS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.internal.rules.CountType;
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Ledger.Level;
-import dev.respite.platform.Budget;
-import dev.respite.platform.Reading;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,7 +22,7 @@ class ReportedCounterTest extends Counting<ReportedCounter> {
     }
 
     private static Charge cost(int cost) {
-        return new Charge(COUNT, Budget.Type.REPORTED, cost, 0, 0, 0, false, 0);
+        return new Charge(COUNT, CountType.REPORTED, cost, 0, 0, 0, false, 0);
     }
 
     private static Reading left(long remaining, long limit, long resetAt) {

@@ -3,9 +3,9 @@ package dev.respite.limit;
 import static dev.respite.limit.Counter.FITS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.internal.rules.CountType;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Ledger.Level;
-import dev.respite.platform.Budget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -19,7 +19,7 @@ class SlidingCounterTest extends Counting<SlidingCounter> {
     }
 
     private static Charge cost(int cost) {
-        return new Charge(COUNT, Budget.Type.SLIDING, cost, 10, WINDOW, 0, false, 0);
+        return new Charge(COUNT, CountType.SLIDING, cost, 10, WINDOW, 0, false, 0);
     }
 
     @Test

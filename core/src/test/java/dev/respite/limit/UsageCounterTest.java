@@ -4,9 +4,9 @@ import static dev.respite.limit.Counter.AWAITS_REPLY;
 import static dev.respite.limit.Counter.FITS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.internal.rules.CountType;
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge.Outcome;
-import dev.respite.platform.Budget;
-import dev.respite.platform.Reading;
 import dev.respite.platform.Scope;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +24,7 @@ class UsageCounterTest extends Counting<UsageCounter> {
     }
 
     private static Charge charge(Scope count, boolean background) {
-        return new Charge(count, Budget.Type.USAGE, 1, 0, 0, 0, background, 0);
+        return new Charge(count, CountType.USAGE, 1, 0, 0, 0, background, 0);
     }
 
     private static Reading used(int percent) {

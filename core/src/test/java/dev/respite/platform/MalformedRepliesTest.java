@@ -8,6 +8,11 @@ import dev.respite.Case;
 import dev.respite.Scenario;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.internal.rules.Claim;
+import dev.respite.internal.rules.Limit;
+import dev.respite.internal.rules.Reading;
+import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.rules.Verdict;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -109,14 +114,14 @@ class MalformedRepliesTest {
 
     /** What must hold of any reply at all. */
     static void assertSane(Platform platform, Call call, Reply reply, Instant now) {
-        Verdict verdict = platform.read(call, reply, now);
+        Verdict verdict = Rulebook.stateless(platform).read(call, reply, now.toEpochMilli());
         List<Limit> limits = new ArrayList<>(verdict.limits());
         limits.addAll(verdict.renewals());
         for (Limit limit : limits) {
             assertThat(Duration.between(now, limit.until())).isPositive().isLessThanOrEqualTo(ofDays(35));
         }
         assertThat(!verdict.refused() || !verdict.limits().isEmpty()).isTrue();
-        for (Route.Claim claim : platform.route(call).claims()) {
+        for (Claim claim : Rulebook.stateless(platform).route(call).claims()) {
             Reading reading = verdict.reading(claim);
             if (reading != null) {
                 assertThat(reading.resetAt())
@@ -134,11 +139,11 @@ class MalformedRepliesTest {
             Map<String, List<String>> headers = new HashMap<>();
             HEADERS.forEach(name -> headers.put(name, List.of(value)));
 
-            assertThat(c.platform()
+            assertThat(Rulebook.stateless(c.platform())
                             .read(
                                     c.call(),
                                     Reply.ofBytes(c.status(), headers, c.body().getBytes(UTF_8)),
-                                    c.now())
+                                    c.now().toEpochMilli())
                             .refused())
                     .isTrue();
         }
@@ -151,13 +156,13 @@ class MalformedRepliesTest {
         Call call = Call.of("GET", "/me");
         Instant now = Instant.parse("2026-03-10T15:00:00Z");
         for (int i = 0; i < 600; i++) {
-            assertThat(Platforms.META
-                            .read(call, Reply.of(400, Map.of(), before), now)
+            assertThat(Rulebook.stateless(Platforms.META)
+                            .read(call, Reply.of(400, Map.of(), before), now.toEpochMilli())
                             .limits())
                     .isEmpty();
 
-            assertThat(Platforms.META
-                            .read(call, Scenario.reply(400, "{'error':{'code':17}}"), now)
+            assertThat(Rulebook.stateless(Platforms.META)
+                            .read(call, Scenario.reply(400, "{'error':{'code':17}}"), now.toEpochMilli())
                             .limits())
                     .extracting(Limit::rule)
                     .containsExactly("meta.user-limit");
@@ -183,8 +188,14 @@ class MalformedRepliesTest {
             gzip.write(("\r\n " + c.body()).getBytes(UTF_8));
         }
 
-        assertThat(c.platform().read(c.call(), Reply.ofBytes(c.status(), headers, packed.toByteArray()), c.now()))
-                .hasToString(c.platform().read(c.call(), c.reply(), c.now()).toString());
+        assertThat(Rulebook.stateless(c.platform())
+                        .read(
+                                c.call(),
+                                Reply.ofBytes(c.status(), headers, packed.toByteArray()),
+                                c.now().toEpochMilli()))
+                .hasToString(Rulebook.stateless(c.platform())
+                        .read(c.call(), c.reply(), c.now().toEpochMilli())
+                        .toString());
     }
 
     @ParameterizedTest
@@ -221,7 +232,7 @@ class MalformedRepliesTest {
 
         assertThat(read.get())
                 .isBetween(most / 2, most)
-                .isLessThanOrEqualTo(Platforms.named(name).bodyLimit(call, status));
+                .isLessThanOrEqualTo(Rulebook.stateless(Platforms.named(name)).bodyLimit(call, status));
     }
 
     private static String damage(String text, Random random) {

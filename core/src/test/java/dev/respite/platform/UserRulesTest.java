@@ -13,6 +13,8 @@ import dev.respite.Guard;
 import dev.respite.Scenario;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.internal.rules.Limit;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.limit.Block;
 import java.net.URI;
 import java.time.Duration;
@@ -43,7 +45,10 @@ class UserRulesTest extends Scenario {
             .build();
 
     private Limit read(Platform platform, Call call, Reply reply) {
-        return platform.read(call, reply, START).governing().orElse(null);
+        return Rulebook.stateless(platform)
+                .read(call, reply, START.toEpochMilli())
+                .governing()
+                .orElse(null);
     }
 
     @Test
@@ -60,7 +65,7 @@ class UserRulesTest extends Scenario {
 
         assertThat(block.rule()).isEqualTo("github.primary");
         assertThat(waitOf(block)).hasSeconds(600);
-        assertThat(GITHUB.route(issues).name()).isEqualTo("GET /repos/:owner/:repo/issues");
+        assertThat(Rulebook.stateless(GITHUB).route(issues).name()).isEqualTo("GET /repos/:owner/:repo/issues");
         assertThat(GITHUB.serves(URI.create("https://a.ghe.example:8443/api/v3/user")))
                 .isTrue();
         assertThat(GITHUB.serves(URI.create("https://a.ghe.example/api/v3/user")))
@@ -94,8 +99,10 @@ class UserRulesTest extends Scenario {
         Platform overridden = Platforms.META.with(tuned);
         clock.advance(ofHours(1));
 
-        Limit limit =
-                overridden.read(FEED, metaError(4), clock.instant()).governing().orElseThrow();
+        Limit limit = Rulebook.stateless(overridden)
+                .read(FEED, metaError(4), clock.millis())
+                .governing()
+                .orElseThrow();
         assertThat(limit.until()).isEqualTo("2026-12-11T15:00:00Z");
         assertThat(limit.kind()).isEqualTo(Kind.WAIT);
         assertThat(overridden.rules())
@@ -137,7 +144,9 @@ class UserRulesTest extends Scenario {
         assertThat(read(plain, ITEMS, reply(403, "", "X-RateLimit-Reset: 2026-12-10T16:00:00Z"))
                         .basis())
                 .isEqualTo(Basis.STATED);
-        assertThat(plain.read(ITEMS, reply(403, ""), START.plusSeconds(300)).limits())
+        assertThat(Rulebook.stateless(plain)
+                        .read(ITEMS, reply(403, ""), START.plusSeconds(300).toEpochMilli())
+                        .limits())
                 .extracting(Limit::basis)
                 .containsExactly(Basis.CALENDAR);
     }

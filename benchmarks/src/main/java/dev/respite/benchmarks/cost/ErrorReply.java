@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Platforms;
 import java.io.IOException;
@@ -71,7 +72,7 @@ public class ErrorReply {
     @Benchmark
     public Object respite() {
         Sample sample = next();
-        return sample.platform.read(sample.call, sample.reply, sample.now);
+        return Rulebook.stateless(sample.platform).read(sample.call, sample.reply, sample.now.toEpochMilli());
     }
 
     @Benchmark
@@ -82,7 +83,7 @@ public class ErrorReply {
     @Benchmark
     public Object respiteOnBytes() {
         Sample sample = next();
-        return sample.platform.read(sample.call, sample.onBytes, sample.now);
+        return Rulebook.stateless(sample.platform).read(sample.call, sample.onBytes, sample.now.toEpochMilli());
     }
 
     @Benchmark

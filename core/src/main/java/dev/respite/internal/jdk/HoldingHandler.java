@@ -1,6 +1,7 @@
 package dev.respite.internal.jdk;
 
 import dev.respite.http.Call;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.platform.Platform;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
@@ -28,10 +29,11 @@ final class HoldingHandler implements BodyHandler<Object> {
     @SuppressWarnings("unchecked") // Whoever takes the body out again knows which kind it is.
     public BodySubscriber<Object> apply(ResponseInfo info) {
         int status = info.statusCode();
-        int limit = platform.bodyLimit(call, status);
+        int limit = Rulebook.stateless(platform).bodyLimit(call, status);
         BodySubscriber<?> subscriber = limit == 0
                 ? user.apply(info)
-                : feeding(new HeldBody(limit, start -> platform.hasSeenEnough(call, status, start)));
+                : feeding(new HeldBody(
+                        limit, start -> Rulebook.stateless(platform).hasSeenEnough(call, status, start)));
         return (BodySubscriber<Object>) subscriber;
     }
 

@@ -3,7 +3,6 @@ package dev.respite.internal.parse;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class Content {
     public static final Content NONE = new Content(null, new byte[0], 0);
 
-    private static final JsonFactory JSON = new JsonFactory();
     private static final Pattern BOUNDARY = Pattern.compile("(?i)boundary\\s*=\\s*(?:\"([^\"]+)\"|([^;\\s]+))");
     private static final Pattern PART_NAME = Pattern.compile("(?i);\\s*name\\s*=\\s*\"?([^\";\\r\\n]*)");
 
@@ -81,7 +79,7 @@ public final class Content {
     /** The first scalars at a dotted path in a JSON body. Arrays are searched without an index. */
     public List<String> jsonValues(String path, int most) {
         List<String> values = new ArrayList<>();
-        try (JsonParser parser = JSON.createParser(bytes)) {
+        try (JsonParser parser = JsonValues.FACTORY.createParser(bytes)) {
             parser.nextToken();
             collect(parser, List.of(path.split("\\.", -1)), values, most);
         } catch (IOException brokenOrCut) {

@@ -6,6 +6,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -76,5 +77,23 @@ public final class Uris {
         } catch (IllegalArgumentException notEncoded) {
             return text;
         }
+    }
+
+    /** In lower case, or empty. */
+    public static String host(URI uri) {
+        String host = uri.getHost();
+        if (host == null && uri.getRawAuthority() != null) {
+            // URI gives no host for a name with an underscore, which container networks allow.
+            host = uri.getRawAuthority().replaceAll("^.*@|:\\d*$", "");
+        }
+        return host == null ? "" : host.toLowerCase(Locale.ROOT);
+    }
+
+    /** The port, or -1. */
+    public static int port(URI uri) {
+        String authority = uri.getHost() == null ? uri.getRawAuthority() : null;
+        return authority != null && authority.matches(".*:\\d{1,5}")
+                ? Integer.parseInt(authority.substring(authority.lastIndexOf(':') + 1))
+                : uri.getPort();
     }
 }

@@ -1,9 +1,9 @@
 package dev.respite.internal.resilience4j;
 
 import dev.respite.http.Reply;
+import dev.respite.internal.rules.Limit;
+import dev.respite.internal.rules.Verdict;
 import dev.respite.platform.Kind;
-import dev.respite.platform.Limit;
-import dev.respite.platform.Verdict;
 import java.util.function.IntToLongFunction;
 
 /** A limit in one reply, and what a stock Retry or CircuitBreaker, which remember no earlier reply, should do about it. */

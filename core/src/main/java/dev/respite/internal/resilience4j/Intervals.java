@@ -1,6 +1,6 @@
 package dev.respite.internal.resilience4j;
 
-import dev.respite.platform.Limit;
+import dev.respite.internal.rules.Limit;
 import io.github.resilience4j.core.IntervalBiFunction;
 import io.github.resilience4j.core.functions.Either;
 import io.github.resilience4j.retry.RetryConfig;

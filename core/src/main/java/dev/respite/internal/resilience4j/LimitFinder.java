@@ -3,12 +3,12 @@ package dev.respite.internal.resilience4j;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.Faults;
+import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.rules.Verdict;
 import dev.respite.platform.Platform;
-import dev.respite.platform.Verdict;
 import io.github.resilience4j.core.IntervalBiFunction;
 import java.net.URI;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -47,11 +47,11 @@ public record LimitFinder(
             }
             Call call = reply.call().orElse(UNKNOWN_CALL);
             Platform platform = platformOf.apply(call.uri());
-            if (platform.isQuiet(reply)) {
+            if (Rulebook.stateless(platform).isQuiet(reply)) {
                 return null;
             }
             long now = clock.millis();
-            Verdict verdict = platform.read(call, reply, Instant.ofEpochMilli(now));
+            Verdict verdict = Rulebook.stateless(platform).read(call, reply, now);
             return verdict.governing()
                     .map(limit -> new FoundLimit(reply, limit, verdict, now, maxWait))
                     .orElse(null);

@@ -4,7 +4,8 @@ import dev.respite.Respite;
 import dev.respite.examples.Text;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
-import dev.respite.platform.Limit;
+import dev.respite.internal.rules.Limit;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.testkit.LoopbackServer;
 import dev.respite.testkit.SettableClock;
 import dev.respite.testkit.SimulatedPlatform;
@@ -106,8 +107,8 @@ final class CrossPost {
     Limit limit() {
         HttpResponse<String> first = refusals.get(0);
         Reply reply = Reply.of(first.statusCode(), first.headers().map(), first.body());
-        return scenario.platform()
-                .read(Call.of("POST", first.uri()), reply, START)
+        return Rulebook.stateless(scenario.platform())
+                .read(Call.of("POST", first.uri()), reply, START.toEpochMilli())
                 .governing()
                 .orElseThrow();
     }

@@ -2,7 +2,7 @@ package dev.respite.examples.explain;
 
 import dev.respite.config.RespiteConfig;
 import dev.respite.http.Call;
-import dev.respite.http.Times;
+import dev.respite.internal.parse.Times;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Platforms;
 import java.io.IOException;

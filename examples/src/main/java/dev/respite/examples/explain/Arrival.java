@@ -4,7 +4,7 @@ import static java.time.temporal.ChronoUnit.SECONDS;
 
 import dev.respite.examples.Text;
 import dev.respite.http.Reply;
-import dev.respite.http.Times;
+import dev.respite.internal.parse.Times;
 import java.time.Duration;
 import java.time.Instant;
 

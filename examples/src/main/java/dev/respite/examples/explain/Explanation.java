@@ -3,10 +3,11 @@ package dev.respite.examples.explain;
 import dev.respite.examples.Text;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
-import dev.respite.platform.Limit;
+import dev.respite.internal.rules.Limit;
+import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.rules.Verdict;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Scope;
-import dev.respite.platform.Verdict;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -20,14 +21,15 @@ record Explanation(Platform platform, @Nullable Call request, Reply reply, Arriv
 
     void print() {
         Call call = Objects.requireNonNullElseGet(request, () -> Call.of("POST", ""));
-        Verdict verdict = platform.read(call, reply, arrival.at());
+        Verdict verdict =
+                Rulebook.stateless(platform).read(call, reply, arrival.at().toEpochMilli());
 
         line("Reply", reply.status() + " from " + platform + (reply.isRedirected() ? ", after a redirect" : ""));
         line(
                 "Route",
                 request == null
                         ? "unknown, so a POST is assumed; some rules need --request \"METHOD URL\""
-                        : platform.route(request).name());
+                        : Rulebook.stateless(platform).route(request).name());
         line("Received", arrival.at() + " (" + arrival.source() + ")");
         line("Refused", refusal(verdict));
 

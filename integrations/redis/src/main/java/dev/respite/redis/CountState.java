@@ -1,9 +1,9 @@
 package dev.respite.redis;
 
+import dev.respite.internal.rules.CountType;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Ledger.Level;
 import dev.respite.limit.Ledger.Shortfall;
-import dev.respite.platform.Budget;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,7 +32,7 @@ record CountState(long fitsAt, long used, long limit, long resetAt, long id, boo
     Level level(Charge charge) {
         return new Level(
                 used,
-                charge.type() == Budget.Type.REPORTED ? limit : charge.limit(),
-                charge.type() == Budget.Type.DAILY ? charge.resetAt() : resetAt);
+                charge.type() == CountType.REPORTED ? limit : charge.limit(),
+                charge.type() == CountType.DAILY ? charge.resetAt() : resetAt);
     }
 }

@@ -1,8 +1,8 @@
 package dev.respite.redis;
 
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Charge.Receipt;
-import dev.respite.platform.Reading;
 
 /** What the count script is told about one count: a JSON object, whose values are never a user's text. */
 record Item(Charge charge, String json) {

@@ -2,13 +2,13 @@ package dev.respite.redis;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.respite.internal.rules.CountType;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
 import dev.respite.limit.MemoryLedger;
-import dev.respite.platform.Budget;
 import dev.respite.platform.Scope;
 import java.security.SecureRandom;
 import java.time.Clock;
@@ -180,7 +180,7 @@ final class RedisLedger implements Ledger {
     }
 
     private static boolean isShared(Charge charge) {
-        return charge.type() != Budget.Type.USAGE;
+        return charge.type() != CountType.USAGE;
     }
 
     @Override

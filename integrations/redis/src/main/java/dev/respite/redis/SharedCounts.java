@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.joining;
 
+import dev.respite.internal.rules.CountType;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Hold;
@@ -11,7 +12,6 @@ import dev.respite.limit.Ledger.Level;
 import dev.respite.limit.Ledger.Mode;
 import dev.respite.limit.Ledger.Shortfall;
 import dev.respite.limit.MemoryLedger;
-import dev.respite.platform.Budget;
 import dev.respite.platform.Scope;
 import java.time.Clock;
 import java.time.Duration;
@@ -227,7 +227,7 @@ final class SharedCounts {
         } else if (state.used() > 0 || tallies.containsKey(charge.counter())) {
             Tally tally = tally(charge);
             // Around midnight, the reply and the tally may be of different days.
-            if (charge.type() != Budget.Type.DAILY || state.resetAt() == tally.charge.resetAt()) {
+            if (charge.type() != CountType.DAILY || state.resetAt() == tally.charge.resetAt()) {
                 tally.saw(state, step, now);
             }
         }

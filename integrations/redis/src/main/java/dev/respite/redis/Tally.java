@@ -3,13 +3,13 @@ package dev.respite.redis;
 import static dev.respite.redis.Item.member;
 import static java.util.stream.Collectors.joining;
 
+import dev.respite.internal.rules.CountType;
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
 import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
-import dev.respite.platform.Budget;
-import dev.respite.platform.Reading;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -58,7 +58,7 @@ abstract sealed class Tally {
             seen = state;
             seenAt = now;
             seenBy = step;
-            adopted = charge.type() == Budget.Type.REPORTED;
+            adopted = charge.type() == CountType.REPORTED;
         }
     }
 

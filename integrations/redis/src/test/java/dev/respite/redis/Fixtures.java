@@ -2,6 +2,8 @@ package dev.respite.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.internal.rules.CountType;
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
@@ -9,9 +11,7 @@ import dev.respite.limit.Hold;
 import dev.respite.limit.Ledger;
 import dev.respite.limit.Ledger.Mode;
 import dev.respite.platform.Basis;
-import dev.respite.platform.Budget;
 import dev.respite.platform.Kind;
-import dev.respite.platform.Reading;
 import dev.respite.platform.Scope;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,16 +37,16 @@ final class Fixtures {
     }
 
     static Charge sliding(int cost, long limit) {
-        return new Charge(new Scope("42", "posts *"), Budget.Type.SLIDING, cost, limit, MINUTE, 0, false, 0);
+        return new Charge(new Scope("42", "posts *"), CountType.SLIDING, cost, limit, MINUTE, 0, false, 0);
     }
 
     static Charge daily(int cost, long limit, long now) {
         long midnight = (now / (24 * HOUR) + 1) * 24 * HOUR;
-        return new Charge(new Scope(null, "units *"), Budget.Type.DAILY, cost, limit, 0, midnight, false, 0);
+        return new Charge(new Scope(null, "units *"), CountType.DAILY, cost, limit, 0, midnight, false, 0);
     }
 
     static Charge reported(int cost) {
-        return new Charge(new Scope("42", "window *"), Budget.Type.REPORTED, cost, 0, 0, 0, false, 0);
+        return new Charge(new Scope("42", "window *"), CountType.REPORTED, cost, 0, 0, 0, false, 0);
     }
 
     /** Of a first reply, which tells of a window. */

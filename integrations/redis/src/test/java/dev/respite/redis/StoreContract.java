@@ -14,6 +14,8 @@ import static dev.respite.redis.Fixtures.take;
 import static dev.respite.redis.Fixtures.used;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.internal.rules.CountType;
+import dev.respite.internal.rules.Reading;
 import dev.respite.limit.Charge;
 import dev.respite.limit.Charge.Outcome;
 import dev.respite.limit.Charge.Receipt;
@@ -24,9 +26,7 @@ import dev.respite.limit.Ledger.Shortfall;
 import dev.respite.limit.MemoryLedger;
 import dev.respite.limit.Store;
 import dev.respite.platform.Basis;
-import dev.respite.platform.Budget;
 import dev.respite.platform.Kind;
-import dev.respite.platform.Reading;
 import dev.respite.platform.Scope;
 import dev.respite.testkit.SettableClock;
 import java.time.Duration;
@@ -275,7 +275,7 @@ abstract class StoreContract {
 
     private List<Charge> randomCharges(Random random) {
         int reserve = random.nextInt(4) == 0 ? 25 : 0;
-        Charge usage = new Charge(new Scope(null, "usage *"), Budget.Type.USAGE, 1, 0, 0, 0, false, 0);
+        Charge usage = new Charge(new Scope(null, "usage *"), CountType.USAGE, 1, 0, 0, 0, false, 0);
         List<Charge> charges = new ArrayList<>();
         for (Charge c : List.of(
                 sliding(random.nextInt(4), 12),
@@ -294,9 +294,9 @@ abstract class StoreContract {
     private Receipt randomReceipt(Random random, Charge charge, long sentAt) {
         Outcome outcome = List.of(Outcome.values()).get(random.nextInt(3));
         Reading reading = null;
-        if (outcome != Outcome.NOT_SENT && charge.type() == Budget.Type.USAGE) {
+        if (outcome != Outcome.NOT_SENT && charge.type() == CountType.USAGE) {
             reading = new Reading(0, 100, random.nextInt(40), 0, false, 2 * MINUTE);
-        } else if (outcome != Outcome.NOT_SENT && charge.type() == Budget.Type.REPORTED && random.nextInt(4) > 0) {
+        } else if (outcome != Outcome.NOT_SENT && charge.type() == CountType.REPORTED && random.nextInt(4) > 0) {
             long resetAt = (sentAt / 20_000 + 1) * 20_000 + random.nextInt(3) * 500L;
             reading = new Reading(
                     0,

@@ -4,6 +4,7 @@ import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.ReplayStream;
 import dev.respite.http.Reply;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.platform.Platform;
 import dev.respite.spring.internal.clients.Redirects;
 import dev.respite.spring.internal.clients.SpringReplyReader;
@@ -27,7 +28,8 @@ final class PeekedResponse implements ClientHttpResponse {
 
     Reply reply(Call call, Platform platform) throws IOException {
         int status = getStatusCode().value();
-        Reply.Body body = platform.bodyLimit(call, status) == 0 ? InputStream::nullInputStream : this::peek;
+        Reply.Body body =
+                Rulebook.stateless(platform).bodyLimit(call, status) == 0 ? InputStream::nullInputStream : this::peek;
         Reply reply = Reply.ofStream(status, SpringReplyReader.toMap(headers), body);
         return Redirects.mark(reply.to(call).closing(this), call, response);
     }

@@ -8,6 +8,7 @@ import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
+import dev.respite.internal.rules.Rulebook;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -78,7 +79,10 @@ public final class SpringReplyReader implements ReplyReader {
     /** Whether a reply that a guard hands to its caller needs the {@link #GUARDED} mark. */
     public static boolean needsMark(Guard guard, Call call, Reply reply, Clock clock) {
         try {
-            return !guard.platform().read(call, reply, clock.instant()).limits().isEmpty();
+            return !Rulebook.stateless(guard.platform())
+                    .read(call, reply, clock.millis())
+                    .limits()
+                    .isEmpty();
         } catch (RuntimeException loggedByTheGuard) {
             // The call has been made, and a fault in reading its reply must neither fail nor repeat it.
             return true;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.platform.Platform;
 import dev.respite.spring.internal.Guards;
 import dev.respite.spring.internal.clients.Redirects;
@@ -96,7 +97,7 @@ public final class GuardFilter implements ExchangeFilterFunction {
         private Mono<Reply> read(ClientResponse response) {
             int status = response.statusCode().value();
             Platform platform = guard.platform();
-            int limit = platform.bodyLimit(call, status);
+            int limit = Rulebook.stateless(platform).bodyLimit(call, status);
             var headers = SpringReplyReader.toMap(response.headers().asHttpHeaders());
             var raw = response.body((message, context) -> message);
             Function<Reply, Reply> complete = reply -> Redirects.mark(reply.to(call), call, raw);
@@ -105,7 +106,8 @@ public final class GuardFilter implements ExchangeFilterFunction {
                 return Mono.just(complete.apply(Reply.of(status, headers, "")
                         .closing(() -> response.releaseBody().onErrorComplete().subscribe())));
             }
-            FetchedAhead body = new FetchedAhead(limit, start -> platform.hasSeenEnough(call, status, start));
+            FetchedAhead body = new FetchedAhead(
+                    limit, start -> Rulebook.stateless(platform).hasSeenEnough(call, status, start));
             latest.set(response.mutate().body(unread -> body.whole()).build());
             return body.start(raw.getBody())
                     .map(start ->

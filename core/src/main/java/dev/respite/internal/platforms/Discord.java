@@ -1,0 +1,111 @@
+package dev.respite.internal.platforms;
+
+import static dev.respite.internal.rules.BucketSpec.EVERYTHING;
+import static dev.respite.internal.rules.ReplyField.header;
+import static dev.respite.internal.rules.ReplyField.json;
+import static dev.respite.platform.Kind.STOP;
+import static dev.respite.platform.Kind.WAIT;
+import static java.time.Duration.ofMinutes;
+import static java.time.temporal.ChronoUnit.MILLIS;
+import static java.time.temporal.ChronoUnit.SECONDS;
+
+import dev.respite.internal.rules.BudgetSpec;
+import dev.respite.internal.rules.Condition;
+import dev.respite.internal.rules.Exchange;
+import dev.respite.internal.rules.PlatformSpec;
+import dev.respite.internal.rules.ReplyField;
+import dev.respite.internal.rules.RuleSpec;
+import dev.respite.internal.rules.RuleSpec.Trait;
+import dev.respite.internal.rules.TableBuilder;
+
+/** Discord. The body outranks the bucket's headers. Source: discord.com/developers/docs/topics/rate-limits. */
+public final class Discord {
+    private static final ReplyField CODE = json("code");
+    private static final ReplyField RETRY_AFTER = json("retry_after");
+    private static final ReplyField REMAINING = header("x-ratelimit-remaining");
+    private static final ReplyField RESET_AFTER = header("x-ratelimit-reset-after");
+    private static final Condition GLOBAL = json("global")
+            .is("true")
+            .or(header("x-ratelimit-global").is("true"))
+            .or(header("x-ratelimit-scope").is("global"));
+
+    private static final Condition IN_MILLIS = new Condition(Discord::isInMillis, RETRY_AFTER);
+
+    private static final Condition BANNED = CODE.is(0)
+            .and(RETRY_AFTER.isPresent().negate())
+            .or(Condition.text(64, body -> body.startsWith("error code: 1015")));
+
+    public static final PlatformSpec TABLE = new TableBuilder("discord")
+            .hosts("discord.com/api/", "*.discord.com/api/", "discordapp.com/api/", "*.discordapp.com/api/")
+            .ignoring("api|v\\d+")
+            .routes(
+                    "/channels/{channel}/messages/:id/reactions/:emoji/**",
+                    "/channels/{channel}/**",
+                    "/guilds/templates/:code",
+                    "/guilds/{guild}/**",
+                    "/webhooks/{webhook}/:token/**",
+                    "/webhooks/{webhook}",
+                    "/interactions/{id}/:token/**",
+                    "/invites/:code")
+            .rules(
+                    RuleSpec.cap("discord.daily-commands").when(CODE.is(30034)).until(RETRY_AFTER.in(SECONDS)),
+                    RuleSpec.lookAlike("discord.cloudflare-block").when(CODE.is(40333)),
+                    // The ban is on the IP address, and every 429 counts towards the next one.
+                    RuleSpec.of("discord.ban", STOP)
+                            .status(429)
+                            .when(BANNED)
+                            .blocks(EVERYTHING.appWide())
+                            .guessing(ofMinutes(10)),
+                    inMillis("global-in-millis").when(GLOBAL).blocks(EVERYTHING),
+                    inMillis("route-in-millis"),
+                    RuleSpec.of("discord.global", WAIT)
+                            .status(429)
+                            .when(GLOBAL)
+                            .blocks(EVERYTHING)
+                            .until(RETRY_AFTER.in(SECONDS)),
+                    RuleSpec.of("discord.resource", WAIT)
+                            .when(CODE.is(20016, 20028, 20029, 30046, 40062))
+                            .until(RETRY_AFTER.in(SECONDS)),
+                    RuleSpec.of("discord.route", WAIT)
+                            .status(429)
+                            .when(RETRY_AFTER.isPresent())
+                            .until(RETRY_AFTER.in(SECONDS)))
+            .window(
+                    WAIT,
+                    BudgetSpec.reported(
+                                    "bucket",
+                                    header("x-ratelimit-limit"),
+                                    REMAINING,
+                                    RESET_AFTER
+                                            .in(SECONDS)
+                                            .or(header("x-ratelimit-reset").instant()))
+                            .when(REMAINING.isPresent()))
+            .build();
+
+    private Discord() {}
+
+    private static RuleSpec inMillis(String id) {
+        return RuleSpec.of("discord." + id, WAIT)
+                .status(429)
+                .when(IN_MILLIS)
+                .until(RETRY_AFTER.in(MILLIS))
+                .with(Trait.OWN_TIME);
+    }
+
+    /** Versions 6 and 7 give whole milliseconds, in Retry-After too. An unversioned URL may get either unit. */
+    private static boolean isInMillis(Exchange x) {
+        double wait = RETRY_AFTER.number(x);
+        double againstReset = wait / RESET_AFTER.number(x);
+        String path = String.valueOf(x.call().uri().getRawPath());
+        if (Double.isNaN(wait)
+                || String.valueOf(RETRY_AFTER.text(x)).contains(".")
+                || Math.abs(againstReset - 1) < 0.5) {
+            return false;
+        }
+        if (path.startsWith("/api/v")) {
+            return path.startsWith("/api/v6/") || path.startsWith("/api/v7/");
+        }
+        // A long wait in whole seconds is a round number of minutes.
+        return Math.abs(againstReset / 1000 - 1) < 0.5 || (wait >= 1000 && wait % 60 != 0);
+    }
+}

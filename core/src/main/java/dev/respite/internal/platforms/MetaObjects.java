@@ -1,0 +1,93 @@
+package dev.respite.internal.platforms;
+
+import dev.respite.internal.rules.Address;
+import dev.respite.internal.rules.BucketSpec;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Meta counts by the Page or ad account that a path starts with, since one agency's token serves many of them. */
+final class MetaObjects {
+    static final BucketSpec OBJECT = BucketSpec.of((address, route) -> bucket(id(address), ""), "<number>", "me");
+    static final BucketSpec AD_ACCOUNT =
+            BucketSpec.of((address, route) -> isAds(address) ? bucket(id(address), "") : null, "<number>");
+    static final BucketSpec USE_CASE = BucketSpec.of(
+            (address, route) -> bucket(id(address), useCase(address)),
+            "<object> ads_insights",
+            "<object> custom_audience",
+            "<object> ads_management",
+            "<object> messenger",
+            "<object> leadgen");
+    static final BucketSpec OBJECT_WRITES = BucketSpec.of(
+            (address, route) -> address.isRead() || id(address) == null ? null : id(address) + " writes",
+            "<object> writes");
+    static final BucketSpec INSIGHTS = BucketSpec.group(
+            "insights", address -> isAds(address) && address.segment(1).equals("insights"));
+
+    /** Marketing API calls do not count against the app's Graph API usage. */
+    static final BucketSpec GRAPH = BucketSpec.group("graph", address -> !isAds(address));
+
+    private static final String AD_PREFIX = "act_";
+    private static final int MAX_ID = 32;
+
+    private static final Map<String, String> AD_EDGES =
+            Map.of("insights", "ads_insights", "customaudiences", "custom_audience");
+    private static final Map<String, String> PAGE_EDGES = Map.of(
+            "messages", "messenger", "conversations", "messenger", "leads", "leadgen", "leadgen_forms", "leadgen");
+
+    /** The use cases that are only a part of their object. Any other is all of it. */
+    private static final List<String> PARTS =
+            List.of("ads_insights", "custom_audience", "ads_management", "messenger", "leadgen");
+
+    private MetaObjects() {}
+
+    static @Nullable String id(Address address) {
+        return address.segment(0).equals("me") ? "me" : id(address.segment(0));
+    }
+
+    /** The digits of {@code act_123} (an ad account), {@code 123} (any object) or {@code 123_456} (a Page's post). */
+    static @Nullable String id(String text) {
+        int from = text.startsWith(AD_PREFIX) ? AD_PREFIX.length() : 0;
+        int post = text.indexOf('_', from);
+        int to = post < 0 ? text.length() : post;
+        boolean valid = to - from <= MAX_ID
+                && isDigits(text, from, to)
+                && (post < 0 || isDigits(text, post + 1, text.length()));
+        return valid ? text.substring(from, to) : null;
+    }
+
+    private static boolean isDigits(String text, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return from < to;
+    }
+
+    /** The {@code type} that the usage header gives this call, or empty if the path does not tell. */
+    static String useCase(Address address) {
+        return isAds(address)
+                ? AD_EDGES.getOrDefault(address.segment(1), "ads_management")
+                : PAGE_EDGES.getOrDefault(address.segment(1), "");
+    }
+
+    static @Nullable String bucket(@Nullable String id, String useCase) {
+        return id == null || !PARTS.contains(useCase) ? id : id + ' ' + useCase;
+    }
+
+    /** The usual name, with the object's id put back. */
+    static String route(Address address, String route) {
+        String id = id(address.segment(0).replace("_:id", ""));
+        if (id == null) {
+            return route;
+        }
+        String object = address.segment(0).contains(id + '_') ? id + "_:id" : address.segment(0);
+        int rest = route.indexOf('/', route.indexOf('/') + 1);
+        return address.method() + " /" + object + (rest < 0 ? "" : route.substring(rest));
+    }
+
+    private static boolean isAds(Address address) {
+        return address.segment(0).startsWith(AD_PREFIX);
+    }
+}

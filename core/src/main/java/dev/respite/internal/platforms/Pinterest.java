@@ -1,0 +1,93 @@
+package dev.respite.internal.platforms;
+
+import static dev.respite.internal.rules.BucketSpec.EVERYTHING;
+import static dev.respite.internal.rules.ReplyField.json;
+import static dev.respite.platform.Kind.WAIT;
+
+import dev.respite.internal.parse.Quota;
+import dev.respite.internal.parse.Times;
+import dev.respite.internal.rules.Address;
+import dev.respite.internal.rules.BucketSpec;
+import dev.respite.internal.rules.BudgetSpec;
+import dev.respite.internal.rules.Exchange;
+import dev.respite.internal.rules.PlatformSpec;
+import dev.respite.internal.rules.Reading;
+import dev.respite.internal.rules.ReplyField;
+import dev.respite.internal.rules.RuleSpec;
+import dev.respite.internal.rules.TableBuilder;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Pinterest v5. Standard access is counted for each user, by the second and by category and minute. Trial access is
+ * counted for the whole app, by the day. Source: developers.pinterest.com/docs/reference/rate-limits.
+ */
+public final class Pinterest {
+    private static final ReplyField MESSAGE = json("message");
+    private static final BucketSpec CATEGORY = BucketSpec.of(
+            (address, route) -> category(address),
+            "org_read",
+            "org_write",
+            "org_analytics",
+            "ads_read",
+            "ads_write",
+            "ads_analytics",
+            "ads_conversions <number>",
+            "catalogs_read",
+            "catalogs_write");
+    private static final Function<Exchange, List<Quota>> QUOTAS = Pinterest::quotas;
+
+    public static final PlatformSpec TABLE = new TableBuilder("pinterest")
+            .hosts("api.pinterest.com", "api-sandbox.pinterest.com")
+            .rules(RuleSpec.of("pinterest.wait-in-message", WAIT)
+                    .status(429)
+                    .when(MESSAGE.contains("retry after"))
+                    .until(MESSAGE.inWords(false)))
+            .window(WAIT, window("day").per(CATEGORY.appWide()))
+            .window(WAIT, window("minute").per(CATEGORY))
+            .window(WAIT, window("second").per(EVERYTHING))
+            .build();
+
+    private Pinterest() {}
+
+    private static List<Quota> quotas(Exchange x) {
+        return Quota.prefixed(x.reply().headers());
+    }
+
+    private static BudgetSpec window(String name) {
+        return BudgetSpec.reported(name, 1, List.of("x-ratelimit-remaining"), List.of("x-ratelimit-reset"), x -> {
+            // Where policies share a limit, the longest has the narrowest scope.
+            Quota quota = null;
+            for (Quota each : x.once(QUOTAS)) {
+                quota = quota == null || each.window() > quota.window() ? each : quota;
+            }
+            if (quota == null || !name.equals(period(quota))) {
+                return List.of();
+            }
+            long resetAt = Times.after(quota.reset() * 1000, x.now());
+            return Reading.window(x, 0, quota.limit(), quota.remaining(), resetAt, true, quota.window());
+        });
+    }
+
+    private static String period(Quota quota) {
+        if (quota.window() > 3600 || (quota.reset() > 61 && !(quota.window() >= quota.reset()))) {
+            return "day";
+        }
+        return quota.window() == 1 && quota.reset() <= 1 ? "second" : "minute";
+    }
+
+    /** The {@code x-ratelimit-category} of the operation in Pinterest's OpenAPI description. */
+    private static String category(Address address) {
+        String resource = address.segment(1);
+        String access = address.isRead() || resource.equals("oauth") ? "read" : "write";
+        if (resource.equals("catalogs")) {
+            return "catalogs_" + access;
+        }
+        boolean ads = resource.equals("ad_accounts");
+        if (ads && address.lastSegment().equals("events") && Times.number(address.segment(2)) > 0) {
+            return "ads_conversions " + address.segment(2);
+        }
+        boolean analytics = address.segments().stream().anyMatch(segment -> segment.contains("analytics"));
+        return (ads ? "ads_" : "org_") + (analytics ? "analytics" : access);
+    }
+}

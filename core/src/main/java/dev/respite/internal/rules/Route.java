@@ -1,0 +1,121 @@
+package dev.respite.internal.rules;
+
+import dev.respite.platform.Scope;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where a call stands on a platform: the buckets it is in and the budgets it draws on. It holds for any account. */
+public final class Route {
+    final Address address;
+
+    /** The route's name from the path alone, before any merging and without the host. */
+    final String ownName;
+
+    private final Rulebook rulebook;
+    private final int memoryVersion;
+
+    /** Empty unless the platform's hosts count separately. */
+    private final String host;
+
+    private final String mergedName;
+    private final List<String> buckets;
+    private final List<Claim> claims;
+
+    /**
+     * Places a call.
+     *
+     * @param items the routes of the calls inside it, if it is a batch
+     */
+    Route(Rulebook rulebook, int memoryVersion, Address address, List<Route> items) {
+        PlatformSpec platform = rulebook.platform;
+        this.rulebook = rulebook;
+        this.memoryVersion = memoryVersion;
+        this.address = address;
+        this.host = platform.perHost ? address.host() : "";
+        this.ownName = platform.routeName(address);
+        this.mergedName = rulebook.merged(address, ownName);
+
+        List<String> names = new ArrayList<>();
+        List<Claim> drawn = new ArrayList<>();
+        addOnce(names, Scope.EVERYTHING);
+        for (BucketSpec bucket : platform.buckets) {
+            String plain = bucket.naming.of(address, mergedName);
+            if (plain != null) {
+                String name = fullName(bucket, plain);
+                addOnce(names, name);
+                // An operator's hold that names no host is meant for all of them.
+                addOnce(names, plain);
+                addClaims(drawn, platform.budgetsOf(bucket), name);
+            }
+        }
+        // A block from before the merge still holds.
+        addOnce(names, fullName(BucketSpec.ROUTE, ownName));
+        items.forEach(item -> item.buckets.forEach(name -> addOnce(names, name)));
+        this.buckets = List.copyOf(names);
+        this.claims = items.isEmpty() ? List.copyOf(drawn) : claimsOfBatch(drawn, items);
+    }
+
+    private static void addOnce(List<String> names, String name) {
+        if (!names.contains(name)) {
+            names.add(name);
+        }
+    }
+
+    private void addClaims(List<Claim> drawn, List<BudgetSpec> budgets, String bucket) {
+        for (BudgetSpec budget : budgets) {
+            int price = budget.cost(address);
+            for (int slot = 0; slot < budget.slots(); slot++) {
+                drawn.add(new Claim(budget, slot, bucket, price));
+            }
+        }
+    }
+
+    /** A batch pays the sum of its items' prices, and its own price only on a count that no item draws on. */
+    private static List<Claim> claimsOfBatch(List<Claim> own, List<Route> items) {
+        Map<List<String>, Claim> byCount = new LinkedHashMap<>();
+        for (Route item : items) {
+            for (Claim claim : item.claims) {
+                byCount.merge(
+                        List.of(claim.count(), claim.bucket()),
+                        claim,
+                        (a, b) -> new Claim(a.spec(), a.slot(), a.bucket(), a.price() + b.price()));
+            }
+        }
+        own.forEach(claim -> byCount.putIfAbsent(List.of(claim.count(), claim.bucket()), claim));
+        return List.copyOf(byCount.values());
+    }
+
+    /** The bucket of this route alone, such as {@code GET /2/tweets/:id}. It holds no token. */
+    public String name() {
+        return fullName(BucketSpec.ROUTE, mergedName);
+    }
+
+    /** Every bucket whose block holds the call back. */
+    public List<String> buckets() {
+        return buckets;
+    }
+
+    public List<Claim> claims() {
+        return claims;
+    }
+
+    /** The name of the call's bucket of this kind, or null if it is in none. */
+    public @Nullable String nameOf(BucketSpec bucket) {
+        String plain = bucket.naming.of(address, mergedName);
+        return plain == null ? null : fullName(bucket, plain);
+    }
+
+    private String fullName(BucketSpec bucket, String plain) {
+        if (host.isEmpty() || bucket.acrossHosts) {
+            return bucket.fixedName != null ? plain : rulebook.shared(plain);
+        }
+        return rulebook.shared(plain.equals(Scope.EVERYTHING) ? host : host + ' ' + plain);
+    }
+
+    boolean isCurrentFor(Rulebook other) {
+        return rulebook == other && memoryVersion == other.memoryVersion();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.respite.internal.rules;
+
+import dev.respite.internal.parse.Times;
+import dev.respite.platform.Kind;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a platform's rules make of one reply. */
+public final class Verdict {
+    /** A success, or a failure that waiting does not fix. */
+    public static final Verdict NONE = new Verdict(false, List.of(), null);
+
+    private final boolean refused;
+    private final List<Limit> limits;
+    private final @Nullable Exchange exchange;
+
+    Verdict(boolean refused, List<Limit> limits, @Nullable Exchange exchange) {
+        this.refused = refused;
+        this.limits = limits;
+        this.exchange = exchange;
+    }
+
+    /** Whether the platform turned the call away, so that it is safe to send again. */
+    public boolean refused() {
+        return refused;
+    }
+
+    /** The limits that start a block. If the call was refused, the first is the reason. */
+    public List<Limit> limits() {
+        return limits;
+    }
+
+    /** Whether the reply is an error whose body broke off, and so may be a refusal that does not show. */
+    public boolean isInconclusive() {
+        return exchange != null && exchange.status() >= 400 && exchange.isCutShort();
+    }
+
+    /** Limits that start no block, but show a probe that its block is not over. */
+    public List<Limit> renewals() {
+        Exchange x = exchange;
+        return x == null
+                ? List.of()
+                : x.platform().rules.stream()
+                        .filter(rule -> rule.has(RuleSpec.Trait.ONLY_RENEWS) && rule.condition.holds(x))
+                        .map(rule -> Limit.of(rule, rule.bucket.scope(x), Times.NONE, x))
+                        .toList();
+    }
+
+    /** The limit that decides for this call: of those that hold it, a stop before a wait, and then the longest. */
+    public Optional<Limit> governing() {
+        Limit best = null;
+        for (Limit limit : limits) {
+            best = best == null || outranks(limit, best) ? limit : best;
+        }
+        return Optional.ofNullable(best);
+    }
+
+    private static boolean outranks(Limit one, Limit other) {
+        if (one.holdsCall() != other.holdsCall()) {
+            return one.holdsCall();
+        }
+        return one.kind() != other.kind()
+                ? one.kind() == Kind.STOP
+                : one.until().isAfter(other.until());
+    }
+
+    /** What the reply says is left of one of the call's budgets. */
+    public @Nullable Reading reading(Claim claim) {
+        if (exchange == null || !claim.type().isLearned()) {
+            return null;
+        }
+        Reading least = null;
+        for (Reading reading : claim.spec().readings(exchange)) {
+            if (reading.slot() == claim.slot() && (least == null || reading.remaining() < least.remaining())) {
+                least = reading;
+            }
+        }
+        // A cached reply describes a window of the past.
+        return least == null || exchange.isCached() ? null : least;
+    }
+
+    /** How much of what was taken for the call the platform really counted. */
+    public int counted(Claim claim, int taken) {
+        return exchange == null || (!exchange.isCached() && claim.spec().counts(exchange)) ? taken : 0;
+    }
+
+    /** Whether the reply came from a cache, and so never reached the platform's limiter. */
+    public boolean isCached() {
+        return exchange != null && exchange.isCached();
+    }
+
+    @Override
+    public String toString() {
+        return (refused ? "refused " : "not refused ") + limits;
+    }
+}
