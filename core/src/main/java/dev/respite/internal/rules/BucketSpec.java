@@ -26,6 +26,9 @@ public final class BucketSpec implements Cloneable {
         String of(Address address, String route);
     }
 
+    /** Buckets with equal keys give every call the same name, as a bucket and its app-wide twin do. */
+    record Key(Naming naming, boolean acrossHosts) {}
+
     List<String> forms;
     Naming naming;
     boolean appWide;
@@ -81,12 +84,7 @@ public final class BucketSpec implements Cloneable {
 
     /** This bucket as one for all hosts, on a platform that otherwise counts each host on its own. */
     public BucketSpec acrossHosts() {
-        Naming sameNames = naming;
-        return change(bucket -> {
-            bucket.acrossHosts = true;
-            // Buckets that share a Naming instance count as one, and this one's full names differ.
-            bucket.naming = sameNames::of;
-        });
+        return change(bucket -> bucket.acrossHosts = true);
     }
 
     /** Lets a reply name the bucket that it blocks, which its own call need not be in. */
@@ -133,6 +131,10 @@ public final class BucketSpec implements Cloneable {
     /** A target comes from the caller's data, so anything but a short id enters keys and logs as a digest. */
     public static String printable(String target) {
         return PLAIN_TARGET.matcher(target).matches() ? target : '#' + Tokens.digest(target);
+    }
+
+    Key key() {
+        return new Key(naming, acrossHosts);
     }
 
     /** The name of the bucket that a reply is about, or null if neither it nor its call names one. */

@@ -41,7 +41,7 @@ public final class PlatformSpec {
     final boolean countsEveryCall;
     final Rulebook stateless;
 
-    private final Map<BucketSpec.Naming, List<BudgetSpec>> budgetsByNaming;
+    private final Map<BucketSpec.Key, List<BudgetSpec>> budgetsByBucket;
 
     PlatformSpec(TableBuilder definition) {
         this.definition = definition;
@@ -69,10 +69,10 @@ public final class PlatformSpec {
         used.addAll(definition.buckets);
         this.jsonPaths = JsonPaths.of(
                 fields.stream().flatMap(field -> Stream.ofNullable(field.path)).toList());
-        Set<BucketSpec.Naming> namings = new HashSet<>();
-        this.buckets =
-                used.stream().filter(bucket -> namings.add(bucket.naming)).toList();
-        this.budgetsByNaming = budgets.stream().collect(Collectors.groupingBy(budget -> budget.bucket().naming));
+        Set<BucketSpec.Key> keys = new HashSet<>();
+        this.buckets = used.stream().filter(bucket -> keys.add(bucket.key())).toList();
+        this.budgetsByBucket = budgets.stream()
+                .collect(Collectors.groupingBy(budget -> budget.bucket().key()));
         this.telltaleHeaders = headers.stream().distinct().toList();
         this.readsSuccesses = rules.stream().anyMatch(RuleSpec::readsSuccesses);
         this.countsEveryCall = budgets.stream().allMatch(BudgetSpec::countsEveryCall);
@@ -165,7 +165,7 @@ public final class PlatformSpec {
     }
 
     List<BudgetSpec> budgetsOf(BucketSpec bucket) {
-        return budgetsByNaming.getOrDefault(bucket.naming, List.of());
+        return budgetsByBucket.getOrDefault(bucket.key(), List.of());
     }
 
     @Override
