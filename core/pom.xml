@@ -87,6 +87,29 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- Tests run on the class path. .ci/consumer/modular tests the module. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- mvn -Dquick -Pmutation -pl core -am test-compile; the report is in target/pit-reports. -->
     <profile>

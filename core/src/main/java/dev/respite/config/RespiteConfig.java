@@ -71,7 +71,9 @@ public final class RespiteConfig {
         try {
             Class.forName("org.yaml.snakeyaml.Yaml");
         } catch (ClassNotFoundException e) {
-            throw new IllegalStateException("Reading YAML needs the dependency org.yaml:snakeyaml, 2.0 or later", e);
+            throw new IllegalStateException(
+                    "Reading YAML needs the dependency org.yaml:snakeyaml, 2.0 or later, and in a module 'requires org.yaml.snakeyaml'",
+                    e);
         }
     }
 }
