@@ -39,6 +39,13 @@
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>
     </dependency>
+    <!-- Tells a user's Jackson, 2 or 3, how to store a Block. Without Jackson the annotations are ignored. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.23</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.greenbytes.http</groupId>
       <artifactId>structured-fields</artifactId>

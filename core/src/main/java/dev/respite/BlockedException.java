@@ -7,9 +7,9 @@ import dev.respite.limit.Block;
  * exception has no cause, since a client's own exception may hold a token.
  */
 public final class BlockedException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
+    private static final long serialVersionUID = 2L;
 
-    private final transient Block block;
+    private final Block block;
 
     public BlockedException(Block block) {
         super(block.toString());

@@ -7,9 +7,9 @@ import dev.respite.limit.Block;
  * {@link BlockedException}, because repeating the lambda would repeat the write.
  */
 public final class PartlySentException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
+    private static final long serialVersionUID = 2L;
 
-    private final transient Block block;
+    private final Block block;
 
     PartlySentException(Block block) {
         super("An earlier write of this lambda went through, and a later request was blocked: " + block);

@@ -49,7 +49,8 @@ public final class Respite {
         this.maxWait = maxWait;
         this.clock = clock;
         this.replies = replies;
-        this.finder = new LimitFinder(replies::find, platformOf, clock == null ? Clock.systemUTC() : clock, maxWait);
+        this.finder =
+                new LimitFinder(replies::findOrWarn, platformOf, clock == null ? Clock.systemUTC() : clock, maxWait);
     }
 
     public static Respite of(Platform platform) {

@@ -37,6 +37,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -328,6 +329,32 @@ class JdkClientTest extends Scenario {
         assertThatThrownBy(() -> guard.wrap(BARE, (request, call) -> call.account("42"))
                         .send(post().build(), BodyHandlers.ofString()))
                 .isInstanceOf(BlockedException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"form", "multipart", "header"})
+    void aTokenIsFoundWhereverItTravels(String place) throws Exception {
+        Function<String, HttpRequest.Builder> as = token -> switch (place) {
+            case "form" ->
+                post().header("Content-Type", "application/x-www-form-urlencoded")
+                        .POST(BodyPublishers.ofString("message=hi&access_token=" + token));
+            case "multipart" ->
+                post().header("Content-Type", "multipart/form-data; boundary=b")
+                        .POST(BodyPublishers.ofByteArray(
+                                ("--b\r\nContent-Disposition: form-data; name=access_token\r\n\r\n" + token
+                                                + "\r\n--b--")
+                                        .getBytes(UTF_8)));
+            default -> post().header("Access-Token", token);
+        };
+        answers.add(error(17));
+
+        for (int i = 0; i < 2; i++) {
+            assertThatThrownBy(() -> send(false, as.apply("one"), BodyHandlers.ofString()))
+                    .isInstanceOf(BlockedException.class);
+        }
+        assertThat(send(false, as.apply("two"), BodyHandlers.ofString()).statusCode())
+                .isEqualTo(200);
+        assertThat(server.requests()).isEqualTo(2);
     }
 
     @ParameterizedTest

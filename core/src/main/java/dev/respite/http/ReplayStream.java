@@ -1,24 +1,30 @@
 package dev.respite.http;
 
+import dev.respite.internal.streams.TimedInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscribers;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A one-shot body that Respite can look into while the caller still gets every byte. For one thread at a time. */
 public final class ReplayStream extends InputStream {
-    private final InputStream source;
+    private final TimedInput source;
     private byte[] seen = new byte[0];
     private int seenCount;
     private int position;
     private boolean pastSeen;
     private @Nullable IOException failure;
 
+    /** When views stop waiting for the source, by {@link System#nanoTime()}. */
+    private OptionalLong deadline = OptionalLong.empty();
+
     public ReplayStream(InputStream source) {
-        this.source = source;
+        this.source = new TimedInput(source);
     }
 
     /** Use in place of {@code BodyHandlers.ofInputStream()}, whose stream Respite has to leave unread. */
@@ -48,11 +54,22 @@ public final class ReplayStream extends InputStream {
         };
     }
 
+    /** As {@link #peek()}, but this view and later ones throw once the patience is spent. The caller loses no byte. */
+    InputStream peek(Duration patience) {
+        if (deadline.isEmpty()) {
+            deadline = OptionalLong.of(System.nanoTime() + patience.toNanos());
+        }
+        return peek();
+    }
+
     private boolean readAhead(int length) throws IOException {
         if (pastSeen) {
             return false;
         }
         rethrow();
+        if (deadline.isPresent() && !source.await(length, deadline.getAsLong() - System.nanoTime())) {
+            throw new IOException("The body stalled");
+        }
         if (seenCount + length > seen.length) {
             seen = Arrays.copyOf(seen, Math.max(seenCount + length, seen.length * 2));
         }
@@ -108,6 +125,7 @@ public final class ReplayStream extends InputStream {
 
     @Override
     public void close() throws IOException {
+        pastSeen = true;
         source.close();
     }
 }

@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +58,25 @@ public final class Reply {
         return new Reply(status, Headers.byName(headers), body, null, false, null);
     }
 
+    /**
+     * A reply whose body is a blocking stream, which the caller can still read from its first byte. The rules wait for
+     * an error's body no longer than its {@link #patience}, whatever timeouts the client has.
+     */
+    public static Reply ofReplay(int status, Map<String, ? extends Collection<String>> headers, ReplayStream body) {
+        // A bounded read takes a second thread. A success is spared that, since its caller waits for the body anyway.
+        return ofStream(status, headers, status < 400 ? body::peek : () -> body.peek(patience(status, headers)));
+    }
+
+    /**
+     * How long the rules wait for the start of a body before they judge by what has come. It is 1 s if the status or
+     * {@code Retry-After} already shows a limit, since other calls go until its block starts, and otherwise 10 s.
+     */
+    public static Duration patience(int status, Map<String, ?> headers) {
+        boolean limited =
+                status == 429 || (status >= 400 && headers.keySet().stream().anyMatch("Retry-After"::equalsIgnoreCase));
+        return Duration.ofSeconds(limited ? 1 : 10);
+    }
+
     /** This reply as the answer to a call. Without one, {@code Respite} assumes a POST to an unknown URL. */
     public Reply to(Call call) {
         return new Reply(status, headers, body, call, redirected, resource);
@@ -65,6 +85,14 @@ public final class Reply {
     /** This reply as met after a 301, 302 or 303. The first request may have taken effect, so it is never resent. */
     public Reply afterRedirect() {
         return new Reply(status, headers, body, call, true, resource);
+    }
+
+    /**
+     * This reply as met after its lambda has done something that a repeat would not undo, such as sending two chunks of
+     * an upload. As after a redirect, its limits start their blocks, and the lambda is never run again.
+     */
+    public Reply afterPartialSend() {
+        return afterRedirect();
     }
 
     /** This reply with something to close if it is discarded for a retry or a block. */
@@ -85,6 +113,7 @@ public final class Reply {
         return Optional.ofNullable(call);
     }
 
+    /** Whether a redirect or a partial send came first, so that the call must not be repeated. */
     public boolean isRedirected() {
         return redirected;
     }

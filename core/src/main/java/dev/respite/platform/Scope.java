@@ -2,6 +2,7 @@ package dev.respite.platform;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.Serializable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param account one account's id (empty for calls that name none), or null for the whole app
  * @param bucket {@link #EVERYTHING}, a route such as {@code GET /2/tweets/:id}, or a group such as {@code units}
  */
-public record Scope(@Nullable String account, String bucket) {
+public record Scope(@Nullable String account, String bucket) implements Serializable {
     /** The bucket of all calls. */
     public static final String EVERYTHING = "*";
 

@@ -12,7 +12,12 @@ public sealed interface Answer permits Response, BinaryAnswer, RawAnswer {
 
     /** Writes these bytes in place of a reply and closes the connection: for broken or truncated replies. */
     static Answer raw(byte[] bytes) {
-        return new RawAnswer(bytes);
+        return new RawAnswer(bytes, false);
+    }
+
+    /** Writes these bytes and then nothing more, until the client closes the connection: for replies that hang. */
+    static Answer stall(byte[] bytes) {
+        return new RawAnswer(bytes, true);
     }
 
     /** Closes the connection without a reply, so that the client cannot know whether its call took effect. */

@@ -12,6 +12,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * An HTTP/1.1 server, plain or over TLS, on a free port of 127.0.0.1, for tests with a real client. Each connection has
@@ -45,6 +47,7 @@ public final class LoopbackServer implements AutoCloseable {
     private final ServerSocket listener;
     private final URI origin;
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger stalls = new AtomicInteger();
     private final Map<String, Long> requestsByMethod = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "respite-loopback");
@@ -118,6 +121,15 @@ public final class LoopbackServer implements AutoCloseable {
         return requestsByMethod.getOrDefault(method.strip().toUpperCase(Locale.ROOT), 0L);
     }
 
+    /** Waits for the clients of {@linkplain Answer#stall stalled replies} to hang up, and returns how many have not. */
+    public int awaitNoStalls(Duration patience) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (stalls.get() > 0 && System.nanoTime() - deadline < 0) {
+            Thread.sleep(10);
+        }
+        return stalls.get();
+    }
+
     /** Stops listening, closes every connection and interrupts running handlers. */
     @Override
     public void close() {
@@ -160,7 +172,7 @@ public final class LoopbackServer implements AutoCloseable {
             try {
                 boolean open = true;
                 while (open) {
-                    open = exchange(reader.next(), out);
+                    open = exchange(reader.next(), connection, out);
                 }
             } catch (ProtocolException e) {
                 BinaryAnswer.of(Response.of(400, String.valueOf(e.getMessage())).withHeader("Connection", "close"))
@@ -179,7 +191,7 @@ public final class LoopbackServer implements AutoCloseable {
     }
 
     /** Answers one request, and says whether the connection stays open. */
-    private boolean exchange(Request request, OutputStream out) throws IOException {
+    private boolean exchange(Request request, Socket connection, OutputStream out) throws IOException {
         requestsByMethod.merge(request.method(), 1L, Long::sum);
         Answer answer = ask(request);
         if (answer instanceof BinaryAnswer reply) {
@@ -187,7 +199,18 @@ public final class LoopbackServer implements AutoCloseable {
             return !reply.closesConnection()
                     && !request.header("Connection").orElse("").equalsIgnoreCase("close");
         }
-        ((RawAnswer) answer).writeTo(out);
+        RawAnswer raw = (RawAnswer) answer;
+        if (!raw.stalls()) {
+            raw.writeTo(out);
+            return false;
+        }
+        stalls.incrementAndGet();
+        try {
+            raw.writeTo(out);
+            connection.getInputStream().transferTo(OutputStream.nullOutputStream());
+        } finally {
+            stalls.decrementAndGet();
+        }
         return false;
     }
 

@@ -4,12 +4,18 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
 
-/** Bytes that go on the wire unframed, after which the connection closes. */
+/** Bytes that go on the wire unframed, after which the connection closes or stalls. */
 final class RawAnswer implements Answer {
     private final byte[] bytes;
+    private final boolean stalls;
 
-    RawAnswer(byte[] bytes) {
+    RawAnswer(byte[] bytes, boolean stalls) {
+        this.stalls = stalls;
         this.bytes = Objects.requireNonNull(bytes, "bytes");
+    }
+
+    boolean stalls() {
+        return stalls;
     }
 
     void writeTo(OutputStream out) throws IOException {

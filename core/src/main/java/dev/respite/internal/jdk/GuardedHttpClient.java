@@ -37,7 +37,7 @@ public final class GuardedHttpClient extends HttpClient {
     @Override
     public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler)
             throws IOException, InterruptedException {
-        Call call = callOf(request);
+        Call call = JdkRequests.callOf(request, describe);
         try {
             return await(HeldResponse.deliver(guard.execute(call, () -> sendOnce(request, handler, call)), handler));
         } catch (IOException | InterruptedException | RuntimeException e) {
@@ -52,7 +52,7 @@ public final class GuardedHttpClient extends HttpClient {
         HoldingHandler holding = new HoldingHandler(guard.platform(), call, handler);
         try {
             return await(holding.readable(client.send(request, holding)));
-        } catch (InterruptedException e) {
+        } catch (IOException | InterruptedException e) {
             holding.drop();
             throw e;
         }
@@ -77,7 +77,7 @@ public final class GuardedHttpClient extends HttpClient {
     @Override
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(
             HttpRequest request, BodyHandler<T> handler, @Nullable PushPromiseHandler<T> pushes) {
-        Call call = callOf(request);
+        Call call = JdkRequests.callOf(request, describe);
         CompletableFuture<HttpResponse<Object>> sent =
                 guard.executeAsync(call, () -> sendOnceAsync(request, handler, pushes, call));
         CompletableFuture<HttpResponse<T>> result =
@@ -85,7 +85,7 @@ public final class GuardedHttpClient extends HttpClient {
         var unused = result.whenComplete((done, failure) -> {
             // The caller may have cancelled or timed out, before the response came or during its body.
             if (failure != null && !sent.cancel(true)) {
-                var ignored = sent.thenAccept(HeldResponse::drop);
+                var ignored = sent.thenAccept(JdkReader::discard);
             }
         });
         return result;
@@ -101,6 +101,8 @@ public final class GuardedHttpClient extends HttpClient {
             if (failure != null) {
                 sent.cancel(true);
                 holding.drop();
+                // A cancel can come just too late for the request, and leave a stream that nobody will close.
+                var ignored = sent.thenAccept(JdkReader::discard);
             }
         });
         return readable;
@@ -116,15 +118,6 @@ public final class GuardedHttpClient extends HttpClient {
         } catch (Exception e) {
             throw new IllegalStateException("HttpClient.close declares no exception", e);
         }
-    }
-
-    private Call callOf(HttpRequest request) {
-        Call call = Call.of(request.method(), request.uri());
-        // A body of unknown length comes from a stream or a publisher, which may have nothing left the second time.
-        boolean streamed =
-                request.bodyPublisher().filter(body -> body.contentLength() < 0).isPresent();
-        return describe.apply(request, streamed ? call.oneShot() : call)
-                .accountFromToken(request.headers().firstValue("Authorization").orElse(null));
     }
 
     @Override

@@ -1,19 +1,17 @@
 package dev.respite.internal.jdk;
 
 import dev.respite.http.Reply;
-import java.io.IOException;
+import dev.respite.spi.BodyStart;
 import java.io.InputStream;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow.Subscriber;
 import java.util.concurrent.Flow.Subscription;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,26 +19,21 @@ import org.jspecify.annotations.Nullable;
  * it; or, after a refusal, none, so that no error text is left in the user's file.
  */
 final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCloseable {
-    private final int limit;
-    private final Predicate<Reply.Body> isEnough;
-    private final List<ByteBuffer> start = new ArrayList<>();
-    private final CompletableFuture<HeldBody> paused = new CompletableFuture<>();
+    private final BodyStart start;
     private final CompletableFuture<Subscription> upstream = new CompletableFuture<>();
 
-    /** Completes once the user has the start. Nothing that follows it may overtake it. */
+    /** Completes once the user has the start, and wants what comes next. Nothing that follows may overtake it. */
     private final CompletableFuture<BodySubscriber<?>> replayed = new CompletableFuture<>();
 
-    private long size;
-    private volatile @Nullable Throwable broken;
+    /** The last signal that waits for {@link #replayed}. The client sends one at a time, and a chain keeps their order. */
+    private volatile CompletableFuture<BodySubscriber<?>> lastSignal = replayed;
 
-    HeldBody(int limit, Predicate<Reply.Body> isEnough) {
-        this.isEnough = isEnough;
-        this.limit = limit;
+    HeldBody(BodyStart start) {
+        this.start = start;
     }
 
-    /** Completes once the start is here. A body that breaks off is left for the user to meet. */
-    CompletableFuture<HeldBody> paused() {
-        return paused;
+    BodyStart start() {
+        return start;
     }
 
     @Override
@@ -51,60 +44,90 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
 
     @Override
     public void onNext(List<ByteBuffer> buffers) {
-        if (paused.isDone()) {
-            var unused = replayed.thenAccept(user -> user.onNext(buffers));
-            return;
-        }
-        for (ByteBuffer buffer : buffers) {
-            start.add(buffer);
-            size += buffer.remaining();
-        }
-        if (size < limit && !isEnough.test(this)) {
-            upstream.join().request(1);
-        } else {
-            paused.complete(this);
+        if (!start.offer(buffers, () -> upstream.join().request(1))) {
+            passOn(user -> user.onNext(buffers));
         }
     }
 
     @Override
     public void onError(Throwable failure) {
-        broken = failure;
-        var unused = replayed.thenAccept(user -> user.onError(failure));
-        paused.complete(this);
+        passOn(user -> user.onError(failure));
+        start.broke();
     }
 
     @Override
     public void onComplete() {
-        var unused = replayed.thenAccept(BodySubscriber::onComplete);
-        paused.complete(this);
+        passOn(BodySubscriber::onComplete);
+        start.ended();
+    }
+
+    private void passOn(Consumer<BodySubscriber<?>> signal) {
+        CompletableFuture<BodySubscriber<?>> before = lastSignal;
+        lastSignal = before.thenApply(user -> {
+            try {
+                signal.accept(user);
+            } catch (RuntimeException e) {
+                // As the client itself treats a subscriber that throws. Otherwise its body would never complete.
+                close();
+                user.onError(e);
+                throw e;
+            }
+            return user;
+        });
     }
 
     <T extends @Nullable Object> CompletionStage<T> handTo(BodySubscriber<T> user) {
-        AtomicBoolean asked = new AtomicBoolean(start.isEmpty());
-        user.onSubscribe(new Subscription() {
-            @Override
-            public void request(long count) {
-                long rest = count;
-                if (count > 0 && asked.compareAndSet(false, true)) {
-                    user.onNext(start);
-                    replayed.complete(user);
-                    if (--rest == 0) {
-                        return;
-                    }
-                }
-                long more = rest;
+        Replay replay = new Replay(user);
+        user.onSubscribe(replay);
+        replay.subscribed();
+        return user.getBody();
+    }
+
+    /** Spends the user's first requests on what the guard has asked for already, and passes the others on. */
+    private final class Replay implements Subscription {
+        private final List<ByteBuffer> buffers = start.buffers();
+        private final BodySubscriber<?> user;
+        private final AtomicBoolean startOwed = new AtomicBoolean(!buffers.isEmpty());
+        private final AtomicBoolean partInFlight = new AtomicBoolean(start.isStalled());
+        private final CompletableFuture<Boolean> startGiven = new CompletableFuture<>();
+        private final CompletableFuture<Boolean> partWanted = new CompletableFuture<>();
+
+        Replay(BodySubscriber<?> user) {
+            this.user = user;
+        }
+
+        void subscribed() {
+            if (buffers.isEmpty()) {
+                startGiven.complete(true);
+            }
+            if (!start.isStalled()) {
+                partWanted.complete(true);
+            }
+            var unused = startGiven.runAfterBoth(partWanted, () -> replayed.complete(user));
+        }
+
+        @Override
+        public void request(long count) {
+            long rest = count;
+            if (rest > 0 && startOwed.compareAndSet(true, false)) {
+                rest--;
+                user.onNext(buffers);
+                startGiven.complete(true);
+            }
+            if (rest > 0 && partInFlight.compareAndSet(true, false)) {
+                rest--;
+                partWanted.complete(true);
+            }
+            long more = rest;
+            if (more > 0 || count <= 0) {
                 var unused = replayed.thenRun(() -> upstream.join().request(more));
             }
-
-            @Override
-            public void cancel() {
-                close();
-            }
-        });
-        if (start.isEmpty()) {
-            replayed.complete(user);
         }
-        return user.getBody();
+
+        @Override
+        public void cancel() {
+            close();
+        }
     }
 
     @Override
@@ -114,34 +137,6 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
 
     @Override
     public InputStream open() {
-        Iterator<ByteBuffer> rest = start.iterator();
-        return new InputStream() {
-            private ByteBuffer current = ByteBuffer.allocate(0);
-
-            private boolean advance() throws IOException {
-                while (!current.hasRemaining() && rest.hasNext()) {
-                    current = rest.next().duplicate();
-                }
-                if (!current.hasRemaining() && broken != null) {
-                    throw new IOException(broken);
-                }
-                return current.hasRemaining();
-            }
-
-            @Override
-            public int read() throws IOException {
-                return advance() ? current.get() & 0xff : -1;
-            }
-
-            @Override
-            public int read(byte[] into, int offset, int length) throws IOException {
-                if (!advance()) {
-                    return -1;
-                }
-                int count = Math.min(length, current.remaining());
-                current.get(into, offset, count);
-                return count;
-            }
-        };
+        return start.open();
     }
 }

@@ -1,10 +1,14 @@
 package dev.respite.internal.jdk;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLSession;
@@ -36,13 +40,19 @@ final class HeldResponse<T extends @Nullable Object> implements HttpResponse<T> 
                 held.close();
             }
         });
+        if (held.start().isStalled() && response.statusCode() >= 400) {
+            response.request().timeout().ifPresent(timeout -> failAfter(timeout, delivered));
+        }
         return delivered;
     }
 
-    static void drop(HttpResponse<?> response) {
-        if (response.body() instanceof HeldBody held) {
-            held.close();
-        }
+    /** The client's own timeout may end with the headers, which would leave the caller of a stalled error parked. */
+    private static void failAfter(Duration timeout, CompletableFuture<?> delivered) {
+        var timer =
+                new CompletableFuture<Boolean>().completeOnTimeout(true, MILLISECONDS.convert(timeout), MILLISECONDS);
+        var unused = delivered.whenComplete((done, failure) -> timer.cancel(false));
+        var ignored = timer.thenRunAsync(
+                () -> delivered.completeExceptionally(new HttpTimeoutException("The body of an error stalled")));
     }
 
     private record Info(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}

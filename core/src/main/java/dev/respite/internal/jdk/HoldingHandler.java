@@ -1,13 +1,15 @@
 package dev.respite.internal.jdk;
 
 import dev.respite.http.Call;
-import dev.respite.internal.rules.Rulebook;
+import dev.respite.http.Reply;
 import dev.respite.platform.Platform;
+import dev.respite.spi.BodyStart;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpResponse.ResponseInfo;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ final class HoldingHandler implements BodyHandler<Object> {
     private final BodyHandler<?> user;
 
     private volatile @Nullable HeldBody held;
+    private volatile boolean dropped;
 
     HoldingHandler(Platform platform, Call call, BodyHandler<?> user) {
         this.platform = platform;
@@ -28,33 +31,39 @@ final class HoldingHandler implements BodyHandler<Object> {
     @Override
     @SuppressWarnings("unchecked") // Whoever takes the body out again knows which kind it is.
     public BodySubscriber<Object> apply(ResponseInfo info) {
-        int status = info.statusCode();
-        int limit = Rulebook.stateless(platform).bodyLimit(call, status);
-        BodySubscriber<?> subscriber = limit == 0
-                ? user.apply(info)
-                : feeding(new HeldBody(
-                        limit, start -> Rulebook.stateless(platform).hasSeenEnough(call, status, start)));
+        BodyStart start = BodyStart.neededBy(platform, call, info.statusCode());
+        BodySubscriber<?> subscriber = start == null ? user.apply(info) : feeding(new HeldBody(start));
         return (BodySubscriber<Object>) subscriber;
     }
 
     /** Goes through the JDK's own publisher, since the client starts any other subscriber on a further thread. */
     private BodySubscriber<?> feeding(HeldBody body) {
         held = body;
+        if (dropped) {
+            body.close();
+        }
         var publishing = BodySubscribers.ofPublisher();
         publishing.getBody().thenAccept(publisher -> publisher.subscribe(body));
         return publishing;
     }
 
-    /** The response as the guard is to read it, once that takes no waiting. */
+    /** The response as the guard is to read it, once that takes no waiting or the body has stalled. */
     CompletableFuture<HttpResponse<Object>> readable(HttpResponse<Object> response) {
         HeldBody body = held;
-        return body == null
-                ? CompletableFuture.completedFuture(response)
-                : body.paused().thenApply(same -> new HeldResponse<>(response, body));
+        if (body == null) {
+            return CompletableFuture.completedFuture(response);
+        }
+        Duration patience =
+                Reply.patience(response.statusCode(), response.headers().map());
+        Duration timeout = response.request().timeout().orElse(patience);
+        return body.start()
+                .ready(timeout.compareTo(patience) < 0 ? timeout : patience)
+                .thenApply(start -> new HeldResponse<>(response, body));
     }
 
     /** Frees the connection of a request that is given up. */
     void drop() {
+        dropped = true;
         HeldBody body = held;
         if (body != null) {
             body.close();

@@ -21,6 +21,11 @@ public final class JdkReader implements ReplyReader {
         return outcome instanceof HttpResponse<?> response ? of(response) : null;
     }
 
+    /** Frees the connection of a response that its caller has given up. */
+    static void discard(HttpResponse<?> response) {
+        of(response).discard();
+    }
+
     private static Reply of(HttpResponse<?> response) {
         Object body = response.body();
         int status = response.statusCode();
@@ -29,7 +34,7 @@ public final class JdkReader implements ReplyReader {
         if (body instanceof byte[] bytes) {
             reply = Reply.ofBytes(status, headers, bytes);
         } else if (body instanceof ReplayStream stream) {
-            reply = Reply.ofStream(status, headers, stream::peek);
+            reply = Reply.ofReplay(status, headers, stream);
         } else if (body instanceof HeldBody held) {
             reply = Reply.ofStream(status, headers, held);
         } else {

@@ -80,6 +80,15 @@ public final class Replies {
         return outcome != null && UnreadTypes.warnIfSuspect(outcome);
     }
 
+    /** As {@link #find}, for a caller that has no listener to tell of an unread type. */
+    public @Nullable Reply findOrWarn(@Nullable Object outcome) {
+        Reply reply = find(outcome);
+        if (reply == null) {
+            warnIfUnread(outcome);
+        }
+        return reply;
+    }
+
     /** Whether a lambda's outcome is the one that a guarded client inside it has judged, or that client's copy of it. */
     @SuppressWarnings("ReferenceEquality")
     public static boolean isSame(@Nullable Object outcome, @Nullable Object judged) {

@@ -3,10 +3,12 @@ package dev.respite.internal.jdk;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.spi.BodyStart;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Flow.Subscriber;
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** The demand and the order of signals, which a real client shows only by chance. */
 class HeldBodyTest {
     private boolean enough;
-    private final HeldBody body = new HeldBody(4, start -> enough);
+    private final HeldBody body = new HeldBody(new BodyStart(4, start -> enough));
     private final List<String> asked = new ArrayList<>();
     private final User user = new User();
 
@@ -47,10 +49,10 @@ class HeldBodyTest {
     @Test
     void itAsksForOnePartAtATimeUntilItHasTheStart() {
         arrive("abc");
-        assertThat(body.paused()).isNotDone();
+        assertThat(body.start().ready(Duration.ofMinutes(1))).isNotDone();
 
         arrive("d");
-        assertThat(body.paused()).isCompletedWithValue(body);
+        assertThat(body.start().ready(Duration.ofMinutes(1))).isCompleted();
         assertThat(asked).containsExactly("1", "1");
     }
 
@@ -60,7 +62,7 @@ class HeldBodyTest {
 
         arrive("a");
 
-        assertThat(body.paused()).isCompletedWithValue(body);
+        assertThat(body.start().ready(Duration.ofMinutes(1))).isCompleted();
     }
 
     @Test
@@ -114,6 +116,23 @@ class HeldBodyTest {
         handOver();
 
         assertThat(user.heard).containsExactly("end");
+    }
+
+    @Test
+    void afterAStallThePartInFlightWaitsForItsOwnRequestAndTheEndWaitsForIt() {
+        arrive("ab");
+        body.start().ready(Duration.ZERO).join();
+        handOver();
+        asked.clear();
+        arrive("cd");
+        body.onComplete();
+
+        user.subscription.request(1);
+        assertThat(user.heard).containsExactly("ab");
+
+        user.subscription.request(1);
+        assertThat(user.heard).containsExactly("ab", "cd", "end");
+        assertThat(asked).isEmpty();
     }
 
     private static final class User implements Subscriber<List<ByteBuffer>> {

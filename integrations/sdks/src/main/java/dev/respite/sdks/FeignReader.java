@@ -2,6 +2,7 @@ package dev.respite.sdks;
 
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
+import dev.respite.spi.Connections;
 import feign.FeignException;
 import feign.Request;
 import feign.Response;
@@ -31,8 +32,10 @@ final class FeignReader implements ReplyReader {
             Map<String, Collection<String>> headers = new HashMap<>(response.headers());
             // Feign's client inflates the body and leaves the header.
             headers.keySet().removeIf("content-encoding"::equalsIgnoreCase);
-            Reply reply = Reply.ofStream(response.status(), headers, () -> peek(response.body()));
-            return answering(reply.closing(response), response.request());
+            Reply reply = response.body() instanceof RespiteCapability.ReplayBody replay
+                    ? Reply.ofReplay(response.status(), headers, replay.stream())
+                    : Reply.ofStream(response.status(), headers, () -> peek(response.body()));
+            return answering(reply.closing(() -> Connections.release(response, response)), response.request());
         }
         if (outcome instanceof TypedResponse<?> response) {
             return answering(Reply.of(response.status(), response.headers(), null), response.request());
@@ -41,9 +44,6 @@ final class FeignReader implements ReplyReader {
     }
 
     private static InputStream peek(Response.@Nullable Body body) throws IOException {
-        if (body instanceof RespiteCapability.ReplayBody replay) {
-            return replay.stream().peek();
-        }
         return body != null && body.isRepeatable() ? body.asInputStream() : InputStream.nullInputStream();
     }
 

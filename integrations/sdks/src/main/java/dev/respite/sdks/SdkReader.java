@@ -4,6 +4,7 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -58,6 +59,12 @@ public final class SdkReader implements ReplyReader {
         } catch (ClassNotFoundException e) {
             return false;
         }
+    }
+
+    /** Whether a frame of the stack trace starts with this class and method, for what an exception does not say. */
+    static boolean wasThrownIn(Throwable failure, String prefix) {
+        return Arrays.stream(failure.getStackTrace())
+                .anyMatch(frame -> (frame.getClassName() + '.' + frame.getMethodName()).startsWith(prefix));
     }
 
     /** The reply as the answer to a request, if the SDK names one that is well formed. */

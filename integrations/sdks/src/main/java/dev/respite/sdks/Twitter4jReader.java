@@ -28,9 +28,14 @@ final class Twitter4jReader implements ReplyReader {
     public @Nullable Reply read(Object outcome) {
         if (outcome instanceof TwitterException failure) {
             // Without an error status it stands for an I/O or parsing fault, or wraps the exception that has one.
-            return failure.getStatusCode() < 300
-                    ? null
-                    : Reply.of(failure.getStatusCode(), headers(failure), body(failure));
+            if (failure.getStatusCode() < 300) {
+                return null;
+            }
+            Reply reply = Reply.of(failure.getStatusCode(), headers(failure), body(failure));
+            // It reads the caller's stream to its end before the first of its requests.
+            return SdkReader.wasThrownIn(failure, "twitter4j.TweetsResourcesImpl.uploadMediaChunked")
+                    ? reply.afterPartialSend()
+                    : reply;
         }
         RateLimitStatus window = outcome instanceof TwitterResponse response ? response.getRateLimitStatus() : null;
         if (window == null) {
