@@ -46,6 +46,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For HTTP/2, which the testkit's server does not speak. -->
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>mockwebserver</artifactId>
+      <version>5.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-tls</artifactId>
+      <version>5.5.1</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
@@ -73,6 +86,9 @@
               </systemPropertyVariables>
               <classpathDependencyExcludes>
                 <exclude>com.squareup.okhttp3:okhttp-jvm</exclude>
+                <exclude>com.squareup.okhttp3:mockwebserver</exclude>
+                <exclude>com.squareup.okhttp3:mockwebserver3</exclude>
+                <exclude>com.squareup.okhttp3:okhttp-tls</exclude>
                 <exclude>com.squareup.okio:okio-jvm</exclude>
                 <exclude>org.jetbrains.kotlin:kotlin-stdlib</exclude>
               </classpathDependencyExcludes>
@@ -80,6 +96,16 @@
                 <dependency>
                   <groupId>com.squareup.okhttp3</groupId>
                   <artifactId>okhttp</artifactId>
+                  <version>4.12.0</version>
+                </dependency>
+                <dependency>
+                  <groupId>com.squareup.okhttp3</groupId>
+                  <artifactId>mockwebserver</artifactId>
+                  <version>4.12.0</version>
+                </dependency>
+                <dependency>
+                  <groupId>com.squareup.okhttp3</groupId>
+                  <artifactId>okhttp-tls</artifactId>
                   <version>4.12.0</version>
                 </dependency>
               </additionalClasspathDependencies>

@@ -3,7 +3,7 @@ package dev.respite.okhttp;
 import dev.respite.http.Call;
 
 /**
- * A request tag that gives a call its account, priority or cost. In Retrofit, declare a {@code @Tag CallTag} parameter.
+ * A request tag that gives a call its account, job, tenant, target, priority or cost. In Retrofit, declare a {@code @Tag CallTag} parameter.
  *
  * <pre>{@code
  * builder.tag(CallTag.class, call -> call.account("42").background());

@@ -27,12 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class GuardedCall {
     /** How soon a wait ends after a cancel or the call's timeout, in milliseconds. */
-    private static final long CANCEL_CHECK = 20;
+    static final long CANCEL_CHECK = 20;
+
+    /** A wait that no block explains may be one trip to the store, which is not worth a new run of the call. */
+    private static final long SHORT_WAIT = MILLISECONDS.toNanos(100);
 
     private final Guard guard;
     private final Call call;
-    private final Interceptor.Chain chain;
-    private final Thread owner = Thread.currentThread();
     private final Queue<Runnable> steps = new ConcurrentLinkedQueue<>();
 
     /** A future and not a lock, so that a fork-join pool makes up for a worker that waits here. */
@@ -41,20 +42,31 @@ final class GuardedCall {
     /** From the start of a send until the guard discards its reply as a refusal. */
     private volatile boolean mayHaveTakenEffect;
 
-    // Only the owner touches these.
+    // Only the thread in run() touches these.
+    private Interceptor.@Nullable Chain chain;
+    private @Nullable CompletableFuture<Reply> result;
     private @Nullable Response response;
     private @Nullable Throwable sendFailure;
 
-    GuardedCall(Guard guard, Call call, Interceptor.Chain chain) {
+    GuardedCall(Guard guard, Call call) {
         this.guard = guard;
         this.call = call;
-        this.chain = chain;
     }
 
-    Response run() throws IOException {
-        CompletableFuture<Reply> result = guard.executeAsync(call, this::send, this::handToOwner);
-        if (!result.isDone()) {
-            serveUntilDone(result);
+    /**
+     * Starts the request, or goes on with it on a later run's chain.
+     *
+     * @param mayStepAside whether to return null in place of waiting. Run it again once it is {@link #due()}.
+     */
+    @Nullable
+    Response run(Interceptor.Chain chain, boolean mayStepAside) throws IOException {
+        this.chain = chain;
+        if (result == null) {
+            result = guard.executeAsync(call, this::send, this::handToOwner);
+            var unused = result.whenComplete((reply, failure) -> bell.complete(true));
+        }
+        if (!result.isDone() && !serve(result, chain.call(), mayStepAside)) {
+            return null;
         }
         try {
             result.join();
@@ -62,6 +74,23 @@ final class GuardedCall {
         } catch (CompletionException e) {
             throw translate(requireNonNull(e.getCause()));
         }
+    }
+
+    /** Completes when a call that has stepped aside has something to do. */
+    CompletableFuture<?> due() {
+        return bell;
+    }
+
+    boolean isFor(Guard otherGuard, Call other) {
+        return guard.equals(otherGuard)
+                && call.method().equals(other.method())
+                && call.uri().equals(other.uri())
+                && call.account().equals(other.account());
+    }
+
+    /** Gives up the turn of a call that has stepped aside. */
+    void abandon() {
+        requireNonNull(result).cancel(false);
     }
 
     private void handToOwner(Runnable step) {
@@ -73,7 +102,7 @@ final class GuardedCall {
         CompletableFuture<Reply> reply = new CompletableFuture<>();
         try {
             mayHaveTakenEffect = true;
-            response = chain.proceed(chain.request());
+            response = requireNonNull(chain).proceed(chain.request());
             Reply received = Responses.replyOf(response, response.body());
             reply.complete(received.to(call).closing(() -> {
                 mayHaveTakenEffect = false;
@@ -86,33 +115,41 @@ final class GuardedCall {
         return reply;
     }
 
-    private void serveUntilDone(CompletableFuture<Reply> result) throws IOException {
-        var unused = result.whenComplete((reply, failure) -> bell.complete(true));
+    /** Runs the guard's steps on this thread. Returns true when the result is done, or false to step aside. */
+    private boolean serve(CompletableFuture<Reply> result, okhttp3.Call run, boolean mayStepAside) throws IOException {
+        long idleSince = System.nanoTime();
         while (true) {
             // Renewed before the checks, so that a ring after them is heard.
             bell = new CompletableFuture<>();
             if (result.isDone()) {
-                return;
+                return true;
             }
             // Read first, since a cancel discards a late success too.
             boolean unsent = !mayHaveTakenEffect;
-            if ((chain.call().isCanceled() || owner.isInterrupted()) && result.cancel(false)) {
+            if ((run.isCanceled() || Thread.currentThread().isInterrupted()) && result.cancel(false)) {
                 throw abandoned(unsent ? guard.check(call) : Optional.empty());
             }
             Runnable step = steps.poll();
             if (step != null) {
                 step.run();
+                idleSince = System.nanoTime();
+            } else if (mayStepAside && unsent && isInForAWait(idleSince)) {
+                return false;
             } else {
                 awaitBell();
             }
         }
     }
 
+    private boolean isInForAWait(long idleSince) {
+        return System.nanoTime() - idleSince > SHORT_WAIT || guard.check(call).isPresent();
+    }
+
     private void awaitBell() {
         try {
             bell.get(CANCEL_CHECK, MILLISECONDS);
         } catch (InterruptedException e) {
-            owner.interrupt();
+            Thread.currentThread().interrupt();
         } catch (TimeoutException | ExecutionException e) {
             // Time to look at the flag again.
         }
@@ -122,7 +159,7 @@ final class GuardedCall {
     private IOException abandoned(Optional<Block> waitedFor) {
         return waitedFor
                 .<IOException>map(block -> new BlockedIOException(new BlockedException(block)))
-                .orElseGet(() -> owner.isInterrupted()
+                .orElseGet(() -> Thread.currentThread().isInterrupted()
                         ? new InterruptedIOException("interrupted")
                         : new IOException("Canceled"));
     }

@@ -17,7 +17,7 @@ public final class GuardedOkHttp {
 
     /**
      * A client that {@linkplain Guard#execute executes} every request, and never resends a write by itself. It shares
-     * the given client's connections and dispatcher. A block reaches the caller as a {@link BlockedIOException}. The
+     * the given client's connections and dispatcher, in which a call holds no place while it waits. A block reaches the caller as a {@link BlockedIOException}. The
      * account is the one in the request's {@link CallTag}, or else a digest of its token.
      *
      * <p>Wrap last, so that the guard sees the token that your interceptors add. If you derive a client from the
@@ -34,8 +34,7 @@ public final class GuardedOkHttp {
         builder.interceptors().add(0, handover);
         builder.networkInterceptors().remove(SendOnce.BELOW);
         builder.networkInterceptors().add(0, SendOnce.BELOW);
-        return builder.addInterceptor(new GuardInterceptor(guard))
-                .addInterceptor(SendOnce.ABOVE)
-                .build();
+        return new GuardedClient(
+                builder.addInterceptor(new GuardInterceptor(guard)).addInterceptor(SendOnce.ABOVE));
     }
 }

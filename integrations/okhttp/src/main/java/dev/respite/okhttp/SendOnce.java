@@ -34,7 +34,8 @@ final class SendOnce {
             throw e.getClass().getSimpleName().equals("ConnectionShutdownException") ? e : new Unrecoverable(e);
         }
         int code = response.code();
-        return code == 408 || code == 421 || code == 503
+        // A 421 is left to OkHttp: the request was not served, and only a new connection will serve it.
+        return code == 408 || code == 503
                 ? response.newBuilder().code(code + SHIFT).build()
                 : response;
     }
