@@ -16,7 +16,7 @@ import org.springframework.context.annotation.Configuration;
 public final class ClientsConfiguration {
     @Bean
     GuardedRequestFactories guardedRequestFactories(Guards guards) {
-        return new GuardedRequestFactories(guards);
+        return factory -> GuardedRequestFactory.around(factory, guards);
     }
 
     @Bean
@@ -48,7 +48,7 @@ public final class ClientsConfiguration {
     static final class OwnWebClients {
         @Bean
         GuardedWebClients guardedWebClients(Guards guards) {
-            return new GuardedWebClients(guards);
+            return builder -> GuardFilter.install(builder, guards);
         }
     }
 
