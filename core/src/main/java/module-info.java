@@ -16,6 +16,7 @@ open module dev.respite {
     requires com.fasterxml.jackson.core;
     requires org.slf4j;
     requires structured.fields;
+    requires static com.fasterxml.jackson.annotation;
     requires static org.yaml.snakeyaml;
 
     exports dev.respite;
