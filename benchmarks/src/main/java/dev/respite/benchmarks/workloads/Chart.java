@@ -1,6 +1,5 @@
 package dev.respite.benchmarks.workloads;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -24,21 +23,15 @@ final class Chart {
     /** The results must all be for one number of accounts. */
     static String svg(List<Comparison> results) {
         double most = results.stream()
-                .flatMap(row -> contenders(row).stream().map(contender -> row.mean(contender, Run::refused)))
+                .flatMap(row -> row.contenders().stream().map(contender -> row.mean(contender, Figure.REFUSED)))
                 .reduce(1.0, Math::max);
         return new Chart(most).draw(results);
-    }
-
-    private static List<Contender> contenders(Comparison row) {
-        List<Contender> all = new ArrayList<>(Comparison.baselines().toList());
-        all.addAll(row.guards());
-        return all;
     }
 
     private String draw(List<Comparison> results) {
         int bottom = TOP + results.stream().mapToInt(Chart::height).sum();
         String title = "Calls refused by the platform, "
-                + Tables.count(results.get(0).accounts()) + " accounts (simulated, log scale)";
+                + Figure.REFUSED.format(results.get(0).size()) + " accounts (simulated, log scale)";
         add(
                 "<svg xmlns='http://www.w3.org/2000/svg' width='%1$d' height='%2$d' viewBox='0 0 %1$d %2$d' role='img'"
                         + " font-family='sans-serif' font-size='12' fill='%3$s'>",
@@ -57,7 +50,7 @@ final class Chart {
     }
 
     private static int height(Comparison row) {
-        return contenders(row).size() * BAR + GAP;
+        return row.contenders().size() * BAR + GAP;
     }
 
     private void legend() {
@@ -75,21 +68,21 @@ final class Chart {
             add("<path d='M%.1f %dV%d' stroke='%s' opacity='0.25'/>", LEFT + length(value), TOP - 6, bottom, INK);
             add(
                     "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>",
-                    LEFT + length(value), bottom + 16, Tables.count(value));
+                    LEFT + length(value), bottom + 16, Figure.REFUSED.format(value));
         }
     }
 
     private void bars(Comparison row, int top) {
         add(
                 "<text x='%d' y='%d' text-anchor='end' font-size='13' font-weight='bold'>%s</text>",
-                LEFT - 10, top + (height(row) - GAP) / 2 + 4, row.workload().title);
+                LEFT - 10, top + (height(row) - GAP) / 2 + 4, row.workload().name());
         int y = top;
-        for (Contender contender : contenders(row)) {
-            double refused = row.mean(contender, Run::refused);
+        for (Contender contender : row.contenders()) {
+            double refused = row.mean(contender, Figure.REFUSED);
             // A stub shows whose figure a zero is.
             double width = Math.max(3, length(refused));
             add("<rect x='%d' y='%d' width='%.1f' height='%d' fill='%s'/>", LEFT, y, width, BAR - 2, colour(contender));
-            add("<text x='%.1f' y='%d'>%s</text>", LEFT + width + 5, y + BAR - 4, Tables.count(refused));
+            add("<text x='%.1f' y='%d'>%s</text>", LEFT + width + 5, y + BAR - 4, Figure.REFUSED.format(refused));
             y += BAR;
         }
     }
@@ -104,7 +97,8 @@ final class Chart {
             case BACKOFF -> "#d55e00";
             case BY_HAND -> "#e69f00";
             case GUARD -> "#0072b2";
-            case GUARD_WITH_QUOTA -> "#56b4e9";
+            case MAP, AWS, BUCKET4J -> "#009e73";
+            case GUARD_TOLD -> "#56b4e9";
         };
     }
 

@@ -6,9 +6,18 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** How one run's workers treat a job. No client holds a worker while it waits. */
+/** How one run's workers treat a job. */
 interface Client {
 
-    /** Sends the job at most once. Gives when to try it again, or nothing if the client is finished with it. */
+    /** Gives when to try the job again, or nothing if the client is finished with it. The worker is busy until then. */
     CompletableFuture<Optional<Instant>> attempt(Job job, Supplier<CompletableFuture<Response>> send);
+
+    /** How often the client has woken a worker that it kept waiting. */
+    default long wakeUps() {
+        return 0;
+    }
+
+    static CompletableFuture<Optional<Instant>> defer(Instant until) {
+        return CompletableFuture.completedFuture(Optional.of(until));
+    }
 }

@@ -1,95 +1,75 @@
 package dev.respite.benchmarks.workloads;
 
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.ToDoubleFunction;
-import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Every contender's runs of one workload at one size. Counts are means over the seeds; time ratios are the worst. */
-record Comparison(Workload workload, int accounts, List<Trial> trials) {
+/** The contenders' figures for one workload at one size, as means over the seeds. All get the same jobs. */
+record Comparison(Workload workload, int size, int jobs, Map<Contender, Map<Figure, Double>> means) {
 
-    /** One seed's backlog, which every contender gets. */
-    record Trial(int jobs, long idealMillis, Map<Contender, Run> runs) {
-
-        static Trial run(Workload workload, int accounts, int seed) {
+    static Comparison run(Workload workload, int size, List<Integer> seeds, Collection<Contender> contenders) {
+        Map<Contender, Map<Figure, Double>> means = new EnumMap<>(Contender.class);
+        int allJobs = 0;
+        for (int seed : seeds) {
             // Random's first numbers are much alike for neighbouring seeds.
-            SplittableRandom seeds = new SplittableRandom(seed);
-            Backlog backlog = new Backlog(accounts, new Random(seeds.nextLong()));
-            workload.fill(backlog);
-            List<Job> jobs = backlog.shuffled();
-            long network = seeds.nextLong();
-            Map<Contender, Run> runs = new EnumMap<>(Contender.class);
-            for (Contender contender : Contender.values()) {
-                if (contender.enters(workload, accounts)) {
-                    runs.put(contender, new Simulation(workload, backlog, contender, new Random(network)).run(jobs));
+            SplittableRandom randoms = new SplittableRandom(seed);
+            Scene scene = new Scene(size, new Random(randoms.nextLong()));
+            workload.setUp().accept(scene);
+            List<Job> jobs = scene.queue();
+            allJobs += jobs.size();
+            Duration ideal = Ideal.time(jobs, scene.start, workload.workers());
+            long network = randoms.nextLong();
+            for (Contender contender : contenders) {
+                if (contender.enters(scene)) {
+                    Run run = new Simulation(workload, scene, contender, new Random(network)).run(jobs, ideal);
+                    Map<Figure, Double> mean = means.computeIfAbsent(contender, absent -> new HashMap<>());
+                    figures(workload)
+                            .forEach(figure -> mean.merge(
+                                    figure, figure.measure().applyAsDouble(run) / seeds.size(), Double::sum));
                 }
             }
-            return new Trial(jobs.size(), Ideal.millis(jobs, backlog.start), runs);
         }
-
-        Run of(Contender contender) {
-            return Objects.requireNonNull(runs.get(contender));
-        }
-
-        /** A baseline that lost jobs never finished. */
-        double bestBaselineMillis() {
-            return baselines()
-                    .map(this::of)
-                    .filter(run -> run.lost() == 0)
-                    .mapToDouble(Run::millis)
-                    .min()
-                    .orElse(Double.POSITIVE_INFINITY);
-        }
+        return new Comparison(workload, size, allJobs / seeds.size(), means);
     }
 
-    static Comparison run(Workload workload, int accounts, int seeds) {
-        List<Trial> trials = IntStream.rangeClosed(1, seeds)
-                .parallel()
-                .mapToObj(seed -> Trial.run(workload, accounts, seed))
-                .toList();
-        return new Comparison(workload, accounts, trials);
+    private static Stream<Figure> figures(Workload workload) {
+        return Stream.of(
+                        Figure.COLUMNS.stream(),
+                        Stream.of(Figure.LOST, Figure.DOUBLED),
+                        workload.targets().stream().map(Target::figure))
+                .flatMap(figures -> figures)
+                .distinct();
     }
 
-    static Stream<Contender> baselines() {
-        return Stream.of(Contender.values()).filter(Contender::isBaseline);
+    Set<Contender> contenders() {
+        return means.keySet();
     }
 
-    List<Contender> guards() {
-        return Stream.of(Contender.values())
-                .filter(contender -> !contender.isBaseline() && contender.enters(workload, accounts))
-                .toList();
+    double mean(Contender contender, Figure figure) {
+        return Objects.requireNonNull(
+                Objects.requireNonNull(means.get(contender)).get(figure));
     }
 
-    double mean(ToDoubleFunction<Trial> figure) {
-        return trials.stream().mapToDouble(figure).average().orElseThrow();
-    }
-
-    double mean(Contender contender, ToLongFunction<Run> figure) {
-        return mean(trial -> (double) figure.applyAsLong(trial.of(contender)));
-    }
-
-    double timeOverIdeal(Contender contender) {
-        return worst(trial -> (double) trial.of(contender).millis() / trial.idealMillis);
-    }
-
-    double timeOverBaseline(Contender contender) {
-        return worst(trial -> trial.of(contender).millis() / trial.bestBaselineMillis());
-    }
-
-    private double worst(ToDoubleFunction<Trial> ratio) {
-        return trials.stream().mapToDouble(ratio).max().orElseThrow();
-    }
-
-    List<Target> missed(Contender contender) {
-        List<Target> missed = new ArrayList<>(List.of(Target.values()));
-        missed.removeIf(target -> target.isMet(this, contender));
-        return missed;
+    /** The workload's own targets that a guard missed, and those of every workload. */
+    List<Target> missed(Contender guard) {
+        List<Target> targets = new ArrayList<>(workload.targets());
+        targets.add(Figure.LOST.atMost(0));
+        targets.add(Figure.DOUBLED.atMost(0));
+        contenders().stream()
+                .filter(Contender::isUntoldBaseline)
+                .mapToDouble(baseline -> mean(baseline, Figure.REFUSED))
+                .min()
+                .ifPresent(fewest -> targets.add(Figure.REFUSED.atMost(Math.ceil(fewest / 2))));
+        targets.removeIf(target -> target.isMetBy(mean(guard, target.figure())));
+        return targets;
     }
 }

@@ -1,15 +1,18 @@
 package dev.respite.benchmarks.workloads;
 
-import java.time.Clock;
-import java.util.Map;
+import dev.respite.platform.Platforms;
+import java.util.Locale;
 import java.util.Random;
 
 /** The ways to meet a limit that are compared. */
 enum Contender {
     BACKOFF("Backoff"),
     BY_HAND("By hand"),
+    MAP("Shared map"),
+    AWS("AWS adaptive"),
+    BUCKET4J("Bucket4j, told"),
     GUARD("Guard"),
-    GUARD_WITH_QUOTA("Guard, quota stated");
+    GUARD_TOLD("Guard, told");
 
     final String title;
 
@@ -17,20 +20,31 @@ enum Contender {
         this.title = title;
     }
 
-    boolean isBaseline() {
-        return this == BACKOFF || this == BY_HAND;
+    /** What the command line calls it. */
+    String option() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    boolean enters(Workload workload, int accounts) {
-        return this != GUARD_WITH_QUOTA || !workload.quotas(accounts).isEmpty();
+    boolean isUntoldBaseline() {
+        return this != BUCKET4J && this != GUARD && this != GUARD_TOLD;
     }
 
-    Client client(Workload workload, int accounts, Clock clock, Random random) {
+    boolean enters(Scene scene) {
         return switch (this) {
-            case BACKOFF -> new BackoffClient(clock);
-            case BY_HAND -> new HandWrittenClient(workload, clock, random);
-            case GUARD -> new GuardClient(workload, clock, Map.of());
-            case GUARD_WITH_QUOTA -> new GuardClient(workload, clock, workload.quotas(accounts));
+            case AWS -> scene.platform.equals(Platforms.HTTP);
+            case GUARD_TOLD -> scene.quotas != null;
+            default -> true;
+        };
+    }
+
+    Client client(Scene scene, int instances, Timeline timeline, Random random) {
+        return switch (this) {
+            case BACKOFF -> new BackoffClient(timeline.clock());
+            case BY_HAND -> new HandWrittenClient(timeline.clock(), random);
+            case MAP -> new SharedMapClient(timeline.clock());
+            case AWS -> new AdaptiveClient(timeline);
+            case BUCKET4J -> new Bucket4jClient(timeline.clock());
+            case GUARD, GUARD_TOLD -> new GuardClient(scene, instances, timeline, this == GUARD_TOLD);
         };
     }
 }

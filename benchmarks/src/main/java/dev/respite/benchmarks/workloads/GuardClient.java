@@ -5,12 +5,13 @@ import dev.respite.Guard;
 import dev.respite.GuardBuilder;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
-import dev.respite.platform.Platforms;
+import dev.respite.limit.Store;
 import dev.respite.testkit.Response;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -18,27 +19,41 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /**
- * A guard that defers each blocked job to its {@code retryAt()}. With no time to wait, {@code executeAsync} decides as
- * {@code attempt} does, and lets calls overlap on the simulation's one thread.
+ * Guards with default settings, which defer each blocked job to its {@code retryAt()}. With no time to wait, {@code
+ * executeAsync} decides as {@code attempt} does, and lets calls overlap on the simulation's one thread.
  */
 final class GuardClient implements Client {
-    private final Guard guard;
+    private final List<Guard> guards = new ArrayList<>();
     private final Map<Integer, Call> calls = new HashMap<>();
+    private final Timeline timeline;
+    private final boolean namesJobs;
+    private long attempts;
+    private long wakeUps;
 
-    GuardClient(Workload workload, Clock clock, Map<String, Integer> quotas) {
-        GuardBuilder builder =
-                Guard.builder(Platforms.named(workload.name())).clock(clock).maxWait(Duration.ZERO);
-        quotas.forEach(builder::budget);
-        guard = builder.build();
+    GuardClient(Scene scene, int instances, Timeline timeline, boolean statesQuotas) {
+        this.timeline = timeline;
+        this.namesJobs = scene.namesJobs;
+        Store store = Store.inMemory();
+        for (int i = 0; i < instances; i++) {
+            GuardBuilder builder = Guard.builder(scene.platform)
+                    .store(store)
+                    .clock(timeline.clock())
+                    .timer(timeline::timer)
+                    .maxWait(scene.maxWait);
+            if (statesQuotas && scene.quotas != null) {
+                scene.quotas.accept(builder);
+            }
+            guards.add(builder.build());
+        }
     }
 
     @Override
     public CompletableFuture<Optional<Instant>> attempt(Job job, Supplier<CompletableFuture<Response>> send) {
-        Call call = calls.computeIfAbsent(
-                job.id(), id -> Call.of(job.method(), job.uri()).account(job.account()));
+        Guard guard = guards.get((int) (attempts++ % guards.size()));
         return guard.executeAsync(
-                        call,
-                        () -> send.get().thenApply(reply -> Reply.of(reply.status(), reply.headers(), reply.body())))
+                        calls.computeIfAbsent(job.id(), id -> describe(job)),
+                        () -> send.get().thenApply(reply -> Reply.of(reply.status(), reply.headers(), reply.body())),
+                        this::wake)
                 .handle((reply, failure) -> {
                     if (failure instanceof BlockedException blocked) {
                         return Optional.of(blocked.block().retryAt());
@@ -46,7 +61,26 @@ final class GuardClient implements Client {
                     if (failure != null) {
                         throw new CompletionException(failure);
                     }
+                    calls.remove(job.id());
                     return Optional.empty();
                 });
+    }
+
+    @Override
+    public long wakeUps() {
+        return wakeUps;
+    }
+
+    private void wake(Runnable step) {
+        wakeUps++;
+        timeline.after(Duration.ZERO, step);
+    }
+
+    private Call describe(Job job) {
+        Job.Request request = job.request();
+        Call call = Call.of(request.method(), request.uri()).account(request.account());
+        call = namesJobs ? call.job("job-" + job.id()) : call;
+        call = request.tenant().isEmpty() ? call : call.tenant(request.tenant());
+        return request.cost() == 1 ? call : call.cost(request.cost());
     }
 }

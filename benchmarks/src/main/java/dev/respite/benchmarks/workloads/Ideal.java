@@ -6,11 +6,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The time in which a scheduler that knew every limit could finish, by arithmetic alone. It takes each limit by itself
@@ -19,41 +19,41 @@ import java.util.TreeMap;
 final class Ideal {
     private Ideal() {}
 
-    static long millis(List<Job> jobs, Instant start) {
+    static Duration time(List<Job> jobs, Instant start, int workers) {
         Map<Count, List<Integer>> costs = new HashMap<>();
         for (Job job : jobs) {
-            for (Draw draw : job.draws()) {
-                costs.computeIfAbsent(draw.count(job.account()), count -> new ArrayList<>())
+            for (Draw draw : job.request().draws()) {
+                costs.computeIfAbsent(draw.count(job.request().account()), count -> new ArrayList<>())
                         .add(draw.points());
             }
         }
-        Map<Limit, NavigableMap<Integer, Integer>> jobsByWindow = new HashMap<>();
-        costs.forEach((count, points) ->
-                pack(points, count.limit(), jobsByWindow.computeIfAbsent(count.limit(), limit -> new TreeMap<>())));
-
-        long ideal = workMillis(jobs.size());
-        for (var entry : jobsByWindow.entrySet()) {
-            int left = 0;
-            for (var window : entry.getValue().descendingMap().entrySet()) {
-                left += window.getValue();
-                Instant opens = entry.getKey().opening().apply(start, window.getKey());
-                ideal = Math.max(ideal, Duration.between(start, opens).toMillis() + workMillis(left));
+        Map<Limit, List<Duration>> allowedAfter = new HashMap<>();
+        costs.forEach((count, points) -> {
+            // Cheapest first, which leaves the fewest jobs for later windows.
+            Collections.sort(points);
+            long spent = 0;
+            for (int cost : points) {
+                spent += cost;
+                allowedAfter
+                        .computeIfAbsent(count.limit(), limit -> new ArrayList<>())
+                        .add(Duration.between(start, count.limit().allows(spent, start)));
             }
-        }
-        return ideal;
+        });
+        List<Duration> dueAfter = jobs.stream().map(Job::dueAfter).toList();
+        return Stream.concat(Stream.of(dueAfter), allowedAfter.values().stream())
+                .map(earliest -> finish(earliest, workers))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
-    /** Cheapest first, which leaves the fewest jobs for later windows. */
-    private static void pack(List<Integer> points, Limit limit, Map<Integer, Integer> jobsByWindow) {
-        Collections.sort(points);
-        long spent = 0;
-        for (int cost : points) {
-            spent += cost;
-            jobsByWindow.merge((int) ((spent - 1) / limit.size()), 1, Integer::sum);
+    /** When the workers are through with jobs that cannot leave before these times. */
+    private static Duration finish(List<Duration> earliest, int workers) {
+        long finish = 0;
+        int left = earliest.size();
+        for (Duration each : earliest.stream().sorted().toList()) {
+            double rounds = Math.ceil((double) left-- / workers);
+            finish = Math.max(finish, each.toMillis() + Math.round(rounds * Simulation.MEAN_ROUND_TRIP_MILLIS));
         }
-    }
-
-    private static long workMillis(int jobs) {
-        return Math.round(Math.ceil((double) jobs / Simulation.WORKERS) * Simulation.MEAN_ROUND_TRIP);
+        return Duration.ofMillis(finish);
     }
 }

@@ -5,80 +5,27 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
 
 /**
- * One of a simulator's limits, as the scoring sees it. No contender is shown these.
- *
- * @param size the points that a window allows
- * @param opening the earliest instant at which a window opens, from the run's start and the window's number from 0
- * @param refusedIn whether a refusal is this limit's; of a job's limits, the first that says so is blamed
- * @param reportedIn whether a reply tells how much is left
+ * One of a server's true limits. The ideal time and Bucket4j are told all of it. The other baselines learn only whom a
+ * refusal is about, and a guard nothing.
  */
-record Limit(
-        boolean appWide,
-        int size,
-        BiFunction<Instant, Integer, Instant> opening,
-        Predicate<Response> refusedIn,
-        Predicate<Response> reportedIn,
-        Known known) {
+final class Limit {
+    /** How spent points come back. */
+    sealed interface Shape {}
 
-    /** Who knows the limit's size before any reply. */
-    enum Known {
-        BY_NOBODY,
-        BY_THE_APPS_OWNER,
-        BY_EVERYBODY
-    }
+    /** All at once, a window after the first call. */
+    record Fixed(Duration window) implements Shape {}
 
-    /** A limit for each account, whose fixed or sliding window starts with the first call. */
-    static Limit of(int size, Duration window) {
-        return of(size, (start, number) -> start.plus(window.multipliedBy(number)));
-    }
+    /** Each a window after it was spent. */
+    record Sliding(Duration window) implements Shape {}
 
-    /** A limit for each account and calendar day. */
-    static Limit daily(int size, ZoneId zone) {
-        return of(size, (start, number) -> number == 0 ? start : midnight(start, number, zone));
-    }
+    /** All at midnight. */
+    record Daily(ZoneId zone) implements Shape {}
 
-    private static Limit of(int size, BiFunction<Instant, Integer, Instant> opening) {
-        return new Limit(false, size, opening, refusal -> true, reply -> false, Known.BY_NOBODY);
-    }
-
-    static Instant midnight(Instant from, int daysLater, ZoneId zone) {
-        return LocalDate.ofInstant(from, zone)
-                .plusDays(daysLater)
-                .atStartOfDay(zone)
-                .toInstant();
-    }
-
-    Limit forTheApp() {
-        return new Limit(true, size, opening, refusedIn, reportedIn, known);
-    }
-
-    Limit refusing(Predicate<Response> test) {
-        return new Limit(appWide, size, opening, test, reportedIn, known);
-    }
-
-    Limit refusingWith(String words) {
-        return refusing(refusal -> refusal.body().contains(words));
-    }
-
-    Limit reported(Predicate<Response> test) {
-        return new Limit(appWide, size, opening, refusedIn, test, known);
-    }
-
-    Limit reportedInHeader(String name) {
-        return reported(reply -> reply.headers().containsKey(name));
-    }
-
-    Limit known(Known by) {
-        return new Limit(appWide, size, opening, refusedIn, reportedIn, by);
-    }
-
-    Draw costing(int points) {
-        return new Draw(this, points);
-    }
+    /** One in each gap, into a bucket that holds the limit's size. */
+    record Refilled(Duration gap) implements Shape {}
 
     /** What one job takes from a limit. */
     record Draw(Limit limit, int points) {
@@ -89,4 +36,89 @@ record Limit(
 
     /** A limit as it is counted for one account, or for the app. */
     record Count(Limit limit, String owner) {}
+
+    final int size;
+    final Shape shape;
+    final boolean appWide;
+
+    /** Whether a refusal is this limit's. Of a job's limits, the first that says so is blamed. */
+    final Predicate<Response> refusedIn;
+
+    /** A limit for each account. */
+    Limit(int size, Shape shape) {
+        this(size, shape, false, refusal -> true);
+    }
+
+    private Limit(int size, Shape shape, boolean appWide, Predicate<Response> refusedIn) {
+        this.size = size;
+        this.shape = shape;
+        this.appWide = appWide;
+        this.refusedIn = refusedIn;
+    }
+
+    static Limit fixed(int size, Duration window) {
+        return new Limit(size, new Fixed(window));
+    }
+
+    static Limit sliding(int size, Duration window) {
+        return new Limit(size, new Sliding(window));
+    }
+
+    static Limit daily(int size, ZoneId zone) {
+        return new Limit(size, new Daily(zone));
+    }
+
+    static Limit tokenBucket(double perSecond, int burst) {
+        return new Limit(burst, new Refilled(Duration.ofNanos(Math.round(1e9 / perSecond))));
+    }
+
+    Limit forTheApp() {
+        return new Limit(size, shape, true, refusedIn);
+    }
+
+    Limit refusingWith(String words) {
+        return new Limit(size, shape, appWide, refusal -> refusal.body().contains(words));
+    }
+
+    Limit refusingWith(String header, String value) {
+        return new Limit(
+                size,
+                shape,
+                appWide,
+                refusal -> refusal.header(header).orElse("").equals(value));
+    }
+
+    Draw costing(int points) {
+        return new Draw(this, points);
+    }
+
+    /** The earliest instant by which this many points can have been spent. */
+    Instant allows(long points, Instant start) {
+        long fullWindows = (points - 1) / size;
+        if (shape instanceof Refilled bucket) {
+            return start.plus(bucket.gap().multipliedBy(Math.max(0, points - size)));
+        }
+        if (shape instanceof Daily day) {
+            return fullWindows == 0 ? start : midnight(start, fullWindows, day.zone());
+        }
+        return start.plus(window().multipliedBy(fullWindows));
+    }
+
+    /** The time in which all of the limit comes back. */
+    Duration window() {
+        if (shape instanceof Fixed fixed) {
+            return fixed.window();
+        }
+        if (shape instanceof Sliding sliding) {
+            return sliding.window();
+        }
+        return shape instanceof Refilled bucket ? bucket.gap().multipliedBy(size) : Duration.ofDays(1);
+    }
+
+    static Instant midnight(Instant from, long daysLater, ZoneId zone) {
+        return LocalDate.ofInstant(from, zone)
+                .plusDays(daysLater)
+                .atStartOfDay(zone)
+                .toInstant();
+    }
 }

@@ -1,89 +1,66 @@
 package dev.respite.benchmarks.workloads;
 
 import dev.respite.testkit.Response;
-import dev.respite.testkit.SettableClock;
-import dev.respite.testkit.SimulatedPlatform;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One run, as discrete events on one thread. Workers take jobs in the order in which they fall due. A call takes a
- * random time to reach the server and another to return, so calls overlap and overtake each other both ways. Times are
- * epoch milliseconds.
+ * One run. Workers take jobs in the order in which they fall due. A call takes a random time to reach the server and
+ * another to return, so calls overlap and overtake each other both ways.
  */
 final class Simulation {
-    static final int WORKERS = 32;
-
     /** Each leg is log-normal: one in a hundred takes over 400 ms. */
-    private static final double MEDIAN_LEG = 100;
+    private static final double MEDIAN_LEG_MILLIS = 100;
 
     private static final double SIGMA = 0.6;
-    static final double MEAN_ROUND_TRIP = 2 * MEDIAN_LEG * Math.exp(SIGMA * SIGMA / 2);
+    static final double MEAN_ROUND_TRIP_MILLIS = 2 * MEDIAN_LEG_MILLIS * Math.exp(SIGMA * SIGMA / 2);
 
     /** What a worker spends on putting a job back into the queue, so that holding a call back is not free. */
-    private static final long DEFERRAL = 10;
+    private static final Duration DEFERRAL = Duration.ofMillis(10);
 
-    /** Jobs that are still undone by then count as lost. */
-    private static final Duration HORIZON = Duration.ofDays(14);
-
-    private record Event(long at, long order, Runnable action) implements Comparable<Event> {
-        @Override
-        public int compareTo(Event other) {
-            return at == other.at ? Long.compare(order, other.order) : Long.compare(at, other.at);
-        }
-    }
-
-    private final Queue<Event> events = new PriorityQueue<>();
     private final Queue<Job> due = new ArrayDeque<>();
-    private final SettableClock clock;
-    private final SimulatedPlatform server;
+    private final List<Run.Done> done = new ArrayList<>();
+    private final BitSet accepted = new BitSet();
+    private final Instant start;
+    private final Timeline timeline;
+    private final Server server;
     private final Client client;
-    private final Refusals refusals;
-    private final Random random;
-    private int idleWorkers = WORKERS;
-    private long now;
-    private long scheduled;
+    private final Random network;
+    private int idleWorkers;
+    private int finished;
+    private long departures;
+    private long refused;
+    private long doubled;
     private long deferrals;
 
-    Simulation(Workload workload, Backlog backlog, Contender contender, Random random) {
-        this.random = random;
-        now = backlog.start.toEpochMilli();
-        clock = SettableClock.at(backlog.start);
-        server = workload.simulator(clock, backlog.accounts);
-        client = contender.client(workload, backlog.accounts, clock, random);
-        refusals = new Refusals(contender == Contender.GUARD_WITH_QUOTA);
+    Simulation(Workload workload, Scene scene, Contender contender, Random network) {
+        this.network = network;
+        start = scene.start;
+        timeline = new Timeline(start);
+        server = scene.server.get();
+        client = contender.client(scene, workload.instances(), timeline, network);
+        idleWorkers = workload.workers();
     }
 
-    Run run(List<Job> jobs) {
-        long start = now;
-        due.addAll(jobs);
-        dispatch();
-        while (!events.isEmpty() && now - start < HORIZON.toMillis()) {
-            Event event = events.remove();
-            now = event.at;
-            clock.set(Instant.ofEpochMilli(now));
-            event.action.run();
+    /** Jobs that are still undone two weeks after thrice the ideal time count as lost. */
+    Run run(List<Job> jobs, Duration ideal) {
+        Instant horizon = start.plus(ideal.multipliedBy(3).plusDays(14));
+        jobs.forEach(job -> timeline.after(job.dueAfter(), () -> due.add(job)));
+        while (finished < jobs.size() && timeline.step(horizon)) {
             dispatch();
         }
-        long lost = jobs.stream()
-                .filter(job -> server.timesAccepted(job.body()) == 0)
-                .count();
-        return new Run(
-                server.refused(),
-                refusals.repeated(),
-                refusals.inFlight(),
-                refusals.foreseeable(),
-                deferrals,
-                now - start,
-                lost,
-                server.duplicates());
+        done.sort(Comparator.comparingLong(Run.Done::departure));
+        Duration time = Duration.between(start, timeline.now());
+        return new Run(jobs, done, refused, deferrals, client.wakeUps(), doubled, time, ideal);
     }
 
     private void dispatch() {
@@ -94,7 +71,7 @@ final class Simulation {
             // Joining in an event lets a client's exception end the run, where a callback would swallow it.
             var unused = attempt.whenComplete((retryAt, failure) -> {
                 boolean deferred = failure == null && retryAt.isPresent();
-                schedule(deferred ? now + DEFERRAL : now, () -> release(job, attempt.join()));
+                timeline.after(deferred ? DEFERRAL : Duration.ZERO, () -> release(job, attempt.join()));
             });
         }
     }
@@ -103,27 +80,31 @@ final class Simulation {
         idleWorkers++;
         if (retryAt.isPresent()) {
             deferrals++;
-            schedule(Math.max(now, retryAt.get().toEpochMilli()), () -> due.add(job));
+            timeline.at(retryAt.get(), () -> due.add(job));
+        } else {
+            finished++;
         }
     }
 
     private CompletableFuture<Response> send(Job job) {
         CompletableFuture<Response> answer = new CompletableFuture<>();
-        long sentAt = now;
-        schedule(now + leg(), () -> {
-            Response reply = server.send(job.method(), job.uri(), job.account(), job.body());
-            long returnsAt = now + leg();
-            refusals.record(job, reply, sentAt, returnsAt);
-            schedule(returnsAt, () -> answer.complete(reply));
+        Run.Done call = new Run.Done(job, departures++, Duration.between(start, timeline.now()));
+        timeline.after(leg(), () -> {
+            Response reply = server.answer(job.request(), timeline.now());
+            if (reply.status() >= 400) {
+                refused++;
+            } else if (accepted.get(job.id())) {
+                doubled++;
+            } else {
+                accepted.set(job.id());
+                done.add(call);
+            }
+            timeline.after(leg(), () -> answer.complete(reply));
         });
         return answer;
     }
 
-    private long leg() {
-        return Math.round(MEDIAN_LEG * Math.exp(SIGMA * random.nextGaussian()));
-    }
-
-    private void schedule(long at, Runnable action) {
-        events.add(new Event(at, scheduled++, action));
+    private Duration leg() {
+        return Duration.ofMillis(Math.round(MEDIAN_LEG_MILLIS * Math.exp(SIGMA * network.nextGaussian())));
     }
 }
