@@ -9,7 +9,13 @@ import java.util.stream.Stream;
 /** Runs the chosen workloads in simulated time and prints their table. */
 public final class Workloads {
     static final List<Workload> ALL = Stream.of(
-                    PlatformMixes.ALL, Backlogs.ALL, MetaBacklogs.ALL, Bursts.ALL, UnstatedLimits.ALL, Tenants.ALL)
+                    PlatformMixes.ALL,
+                    Backlogs.ALL,
+                    MetaBacklogs.ALL,
+                    Bursts.ALL,
+                    UnstatedLimits.ALL,
+                    Tenants.ALL,
+                    FloodedChats.ALL)
             .flatMap(List::stream)
             .toList();
 
