@@ -58,7 +58,11 @@ final class BucketNames {
             return null;
         }
         String rest = host.group(2) == null ? Scope.EVERYTHING : plain(host.group(2));
-        return rest == null ? null : withHost(host.group(1).toLowerCase(Locale.ROOT), rest);
+        if (rest == null
+                || platform.buckets.stream().anyMatch(each -> each.acrossHosts && rest.equals(each.fixedName))) {
+            return rest;
+        }
+        return withHost(host.group(1).toLowerCase(Locale.ROOT), rest);
     }
 
     private static String withHost(String host, String name) {

@@ -30,7 +30,7 @@ class ReportedWindowsTest extends Scenario {
             GET api.pinterest.com/v5/pins/1/analytics | x-ratelimit-remaining: 5 && x-ratelimit-reset: 61 | minute org_analytics: 5 of 0 in 0 s, 61 s from the reply
             POST api.pinterest.com/v5/ad_accounts/0/events | x-ratelimit-remaining: 5 && x-ratelimit-reset: 62 | day ads_write: 5 of 0 in 0 s, 62 s from the reply
             GET p.example/xrpc/a.b | RateLimit-Limit: 3000 && RateLimit-Policy: 3000;w=300 && RateLimit-Remaining: 5 && RateLimit-Reset: 1796914808 | ip p.example ip: 5 of 3000 in 300 s, 9 s by the clock
-            GET p.example/xrpc/a.b | RateLimit-Limit: 3000 && RateLimit-Policy: 3000;w=86400 && RateLimit-Remaining: 5 && RateLimit-Reset: 1796914808 | method#1 p.example GET /xrpc/a.b: 5 of 3000 in 86400 s, 9 s by the clock
+            GET p.example/xrpc/a.b | RateLimit-Limit: 3000 && RateLimit-Policy: 3000;w=86400 && RateLimit-Remaining: 5 && RateLimit-Reset: 1796914808 | method#2 p.example GET /xrpc/a.b: 5 of 3000 in 86400 s, 9 s by the clock
             GET mastodon.social/api/v1/lists | X-RateLimit-Limit: 300 && X-RateLimit-Remaining: 5 && X-RateLimit-Reset: 2026-12-10T15:05:02Z | general mastodon.social: 5 of 300 in 0 s, 302 s by the clock
             GET mastodon.social/api/v1/lists | X-RateLimit-Limit: 300 && X-RateLimit-Remaining: 5 && X-RateLimit-Reset: 2026-12-10T15:05:03Z | endpoint mastodon.social GET /api/v1/lists: 5 of 300 in 0 s, 303 s by the clock
             """)
