@@ -115,6 +115,11 @@ public final class BodyStart implements Reply.Body {
         return ready.copy();
     }
 
+    /** Whether the next part would be taken. A stall may still come before it is offered. */
+    public synchronized boolean isCollecting() {
+        return state == State.COLLECTING;
+    }
+
     /** Whether the patience ran out. The part that was last asked for is then still to come. */
     public synchronized boolean isStalled() {
         return state == State.STALLED;

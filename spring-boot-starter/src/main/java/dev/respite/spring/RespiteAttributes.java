@@ -8,6 +8,15 @@ public final class RespiteAttributes {
     /** The account's id, never a token. Without it, the account is a digest of the request's token. */
     public static final String ACCOUNT = "respite.account";
 
+    /** The job's id. A job that is held back books a turn, and keeps it when it asks again. */
+    public static final String JOB = "respite.job";
+
+    /** The customer's id. Tenants share each app-wide limit fairly. */
+    public static final String TENANT = "respite.tenant";
+
+    /** The chat, channel, ad account or login that the platform counts by, if neither the URL nor the body shows it. */
+    public static final String TARGET = "respite.target";
+
     /** {@code normal} or {@link #BACKGROUND}. */
     public static final String PRIORITY = "respite.priority";
 

@@ -102,6 +102,12 @@ class OperationsTest {
                         .timer()
                         .totalTime(TimeUnit.SECONDS))
                 .isEqualTo(60);
+        boot.guard("x-prod").execute(TWEET.account("other"), () -> new SdkResponse());
+        assertThat(meters.get("respite.replies.unread")
+                        .tags("app", "x-prod", "type", SdkResponse.class.getName())
+                        .counter()
+                        .count())
+                .isEqualTo(1);
         boot.guard("videos").execute(Call.of("GET", "https://www.googleapis.com/youtube/v3/videos"), () -> "ok");
         assertThat(meters.get("respite.budget.left")
                         .tags("app", "videos", "budget", "units")
@@ -184,4 +190,6 @@ class OperationsTest {
         assertThat(boot.guard("x-prod").check(TWEET.account("7")).map(Block::until))
                 .contains(Instant.parse("2026-03-10T16:00:00Z"));
     }
+
+    record SdkResponse() {}
 }

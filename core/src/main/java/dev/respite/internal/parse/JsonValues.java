@@ -1,8 +1,10 @@
 package dev.respite.internal.parse;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.respite.http.Reply;
@@ -27,6 +29,7 @@ public final class JsonValues {
 
     private boolean opened;
     private boolean cutShort;
+    private boolean broken;
 
     private JsonValues() {}
 
@@ -41,6 +44,7 @@ public final class JsonValues {
             json.fill(reply, root, firstField);
         } catch (JsonEOFException e) {
             json.cutShort = json.opened;
+            json.broken = json.endsEarly(e, firstField);
             // A body cut in the middle of 463 must not read as 4.
             if (json.endingInNumber != null && e.getTokenBeingDecoded() == null) {
                 json.endingInNumber.remove(json.endingInNumber.size() - 1);
@@ -48,8 +52,19 @@ public final class JsonValues {
         } catch (IOException | RuntimeException e) {
             // HTML, a broken stream or a client's closed body: the status and headers still count.
             json.cutShort = json.opened || !(e instanceof JsonParseException);
+            json.broken = e instanceof JsonProcessingException syntax
+                    ? json.endsEarly(syntax, firstField)
+                    : e instanceof IOException;
         }
         return json;
+    }
+
+    /** A body that is read for its first field is an error, however long. Any other may just have met the limit. */
+    private boolean endsEarly(JsonProcessingException fault, @Nullable String firstField) {
+        JsonLocation end = fault.getLocation();
+        return opened
+                && (firstField != null
+                        || (end != null && Math.max(end.getByteOffset(), end.getCharOffset()) < LIMIT - 1));
     }
 
     private void fill(Reply reply, JsonPaths root, @Nullable String firstField) throws IOException {
@@ -57,9 +72,11 @@ public final class JsonValues {
             JsonToken first = parser.nextToken();
             if (firstField == null) {
                 value(parser, first, root);
-            } else if (first == JsonToken.START_OBJECT && firstField.equals(parser.nextFieldName())) {
+            } else if (first == JsonToken.START_OBJECT) {
                 opened = true;
-                fields(parser, firstField, root);
+                if (firstField.equals(parser.nextFieldName())) {
+                    fields(parser, firstField, root);
+                }
             }
         }
     }
@@ -90,6 +107,11 @@ public final class JsonValues {
     /** Whether it broke off, so that a value that would change the verdict may be missing. */
     public boolean isCutShort() {
         return cutShort;
+    }
+
+    /** As {@link #isCutShort()}, but false for an ordinary body that is merely longer than {@link #LIMIT}. */
+    public boolean isBroken() {
+        return broken;
     }
 
     private void fields(JsonParser parser, @Nullable String first, JsonPaths parent) throws IOException {

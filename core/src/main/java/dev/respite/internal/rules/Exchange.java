@@ -105,6 +105,11 @@ public final class Exchange {
         return json != null && json.isCutShort();
     }
 
+    /** Whether a rule asked for the body, and it broke off or stalled. */
+    boolean isBroken() {
+        return json != null && json.isBroken();
+    }
+
     long skew() {
         if (skew == UNREAD) {
             skew = Times.skew(reply.headers(), now);

@@ -26,14 +26,17 @@ final class RuleEvaluator {
         for (Exchange item : x.platform().batching.replies(x)) {
             evaluator.apply(item);
         }
-        return new Verdict(refused && !wasRedirected(x), List.copyOf(evaluator.limits), x);
+        return new Verdict(refused && !followsAnotherRequest(x), List.copyOf(evaluator.limits), x);
     }
 
-    /** A client that does not report its redirects still shows one if it answers a write with the reply to a GET. */
-    private static boolean wasRedirected(Exchange x) {
+    /**
+     * Whether an earlier request may have taken effect. Where no reader says so, it still shows if a write is answered
+     * with the reply to another method: the GET of a redirect, or the PUT of an upload's chunk.
+     */
+    private static boolean followsAnotherRequest(Exchange x) {
+        Call answered = x.reply().call().orElse(x.call());
         return x.reply().isRedirected()
-                || (x.reply().call().filter(Call::isRead).isPresent()
-                        && !x.call().isRead());
+                || (!x.call().isRead() && !answered.method().equals(x.call().method()));
     }
 
     private boolean apply(Exchange x) {

@@ -31,9 +31,9 @@ public final class Verdict {
         return limits;
     }
 
-    /** Whether the reply is an error whose body broke off, and so may be a refusal that does not show. */
+    /** Whether the reply is one whose body broke off while the rules read it, and so may be a refusal that does not show. */
     public boolean isInconclusive() {
-        return exchange != null && exchange.status() >= 400 && exchange.isCutShort();
+        return exchange != null && (exchange.status() >= 400 ? exchange.isCutShort() : exchange.isBroken());
     }
 
     /** Limits that start no block, but show a probe that its block is not over. */

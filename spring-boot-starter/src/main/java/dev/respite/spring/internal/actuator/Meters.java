@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
-/** Publishes what the guards do. The tags are an app, a rule or a budget, and so never grow with the traffic. */
+/** Publishes what the guards do. The tags are an app, a rule, a budget or a class, and so never grow with the traffic. */
 final class Meters implements GuardCustomizer, SmartInitializingSingleton {
     private static final String REFUSED = "respite.calls.refused";
 
@@ -106,6 +106,12 @@ final class Meters implements GuardCustomizer, SmartInitializingSingleton {
         @Override
         public void onBlockStarted(Block block) {
             count("respite.blocks.started", block);
+        }
+
+        @Override
+        public void onUnread(Class<?> type) {
+            registry.counter("respite.replies.unread", "app", app, "type", type.getName())
+                    .increment();
         }
 
         @Override

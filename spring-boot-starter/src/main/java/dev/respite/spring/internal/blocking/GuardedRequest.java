@@ -1,11 +1,14 @@
 package dev.respite.spring.internal.blocking;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.spi.RequestContent;
 import dev.respite.spring.internal.Guards;
+import dev.respite.spring.internal.clients.FormFields;
 import dev.respite.spring.internal.clients.RequestAttributes;
 import dev.respite.spring.internal.clients.SpringReplyReader;
 import java.io.IOException;
@@ -21,6 +24,7 @@ import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.util.FastByteArrayOutputStream;
+import org.springframework.util.StreamUtils;
 
 /** A request that is only written down until it is executed, so that a guard can hold it back or send it again. */
 final class GuardedRequest extends AbstractClientHttpRequest implements StreamingHttpOutputMessage {
@@ -71,14 +75,10 @@ final class GuardedRequest extends AbstractClientHttpRequest implements Streamin
             // As in Spring's own requests, bytes from getBody() do not invite the client to resend.
             return send(create(), buffer == null ? body : buffer::writeTo);
         }
-        Call bare = Call.of(method.name(), uri);
-        Call call = RequestAttributes.describe(
-                body == null || body.repeatable() ? bare : bare.oneShot(),
-                getAttributes(),
-                headers.getFirst(HttpHeaders.AUTHORIZATION));
+        Call call = RequestAttributes.describe(callWithBody(headers), getAttributes(), headers);
         AtomicReference<PeekedResponse> latest = new AtomicReference<>();
         Reply reply = guard.execute(call, () -> {
-            PeekedResponse response = new PeekedResponse(sendOnce(call));
+            PeekedResponse response = sendOnce(call);
             latest.set(response);
             return response.reply(call, guard.platform());
         });
@@ -89,17 +89,36 @@ final class GuardedRequest extends AbstractClientHttpRequest implements Streamin
         return response;
     }
 
+    private Call callWithBody(HttpHeaders headers) throws IOException {
+        Call call = Call.of(method.name(), uri);
+        if (body == null) {
+            return call;
+        }
+        if (!body.repeatable()) {
+            return requireNonNullElse(FormFields.describe(call, body), call).oneShot();
+        }
+        String type = headers.getFirst(HttpHeaders.CONTENT_TYPE);
+        if (type != null && type.contains("json") && headers.getContentLength() < 0) {
+            // Serialized once: Spring calls any object repeatable, even one that holds an iterator.
+            FastByteArrayOutputStream json = new FastByteArrayOutputStream();
+            body.writeTo(StreamUtils.nonClosing(json));
+            body = new Marked(json::writeTo, true);
+        }
+        return RequestContent.describe(call, type, body::writeTo);
+    }
+
     /** Apache's client sleeps through a 429 or 503 and resends, unless the request has a body that cannot be repeated. */
-    private ClientHttpResponse sendOnce(Call call) throws IOException {
+    private PeekedResponse sendOnce(Call call) throws IOException {
         ClientHttpRequest request = create();
         if (!request.getClass().getName().equals(APACHE)) {
-            return send(request, body);
+            return new PeekedResponse(send(request, body), null);
         }
         if (body != null) {
-            return send(request, new Marked(body, false));
+            return new PeekedResponse(send(request, new Marked(body, false)), new ApacheAbort(request));
         }
         request.getHeaders().setContentLength(0);
-        return send(request, call.isRead() ? new ApacheReadBody(request) : out -> {});
+        Body empty = call.isRead() ? new ApacheReadBody(request) : out -> {};
+        return new PeekedResponse(send(request, empty), new ApacheAbort(request));
     }
 
     private ClientHttpRequest create() throws IOException {

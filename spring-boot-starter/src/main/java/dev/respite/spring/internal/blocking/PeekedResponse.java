@@ -4,8 +4,9 @@ import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.ReplayStream;
 import dev.respite.http.Reply;
-import dev.respite.internal.rules.Rulebook;
 import dev.respite.platform.Platform;
+import dev.respite.spi.BodyStart;
+import dev.respite.spi.Connections;
 import dev.respite.spring.internal.clients.Redirects;
 import dev.respite.spring.internal.clients.SpringReplyReader;
 import java.io.IOException;
@@ -18,27 +19,24 @@ import org.springframework.http.client.ClientHttpResponse;
 /** A response whose body a guard can look into, while the caller still gets every byte. */
 final class PeekedResponse implements ClientHttpResponse {
     private final ClientHttpResponse response;
+    private final AutoCloseable abort;
+    private final LazyBody source = new LazyBody();
     private HttpHeaders headers;
     private @Nullable ReplayStream peeked;
 
-    PeekedResponse(ClientHttpResponse response) {
+    /** Give {@code abort} if closing the body's stream does not cut the connection. */
+    PeekedResponse(ClientHttpResponse response, @Nullable AutoCloseable abort) {
         this.response = response;
+        this.abort = abort == null ? source : abort;
         this.headers = response.getHeaders();
     }
 
     Reply reply(Call call, Platform platform) throws IOException {
         int status = getStatusCode().value();
-        Reply.Body body =
-                Rulebook.stateless(platform).bodyLimit(call, status) == 0 ? InputStream::nullInputStream : this::peek;
-        Reply reply = Reply.ofStream(status, SpringReplyReader.toMap(headers), body);
-        return Redirects.mark(reply.to(call).closing(this), call, response);
-    }
-
-    private InputStream peek() throws IOException {
-        if (peeked == null) {
-            peeked = new ReplayStream(response.getBody());
-        }
-        return peeked.peek();
+        var fields = SpringReplyReader.toMap(headers);
+        peeked = BodyStart.neededBy(platform, call, status) == null ? null : new ReplayStream(source);
+        Reply reply = peeked == null ? Reply.of(status, fields, "") : Reply.ofReplay(status, fields, peeked);
+        return Redirects.mark(reply.to(call).closing(() -> Connections.release(response, abort)), call, response);
     }
 
     void mark(Guard guard) {
@@ -71,5 +69,39 @@ final class PeekedResponse implements ClientHttpResponse {
     @Override
     public void close() {
         response.close();
+    }
+
+    /** Opened by its first read, since opening may block or throw as a read does. */
+    private final class LazyBody extends InputStream {
+        private volatile @Nullable InputStream opened;
+
+        private InputStream open() throws IOException {
+            InputStream stream = opened;
+            if (stream == null) {
+                opened = stream = response.getBody();
+            }
+            return stream;
+        }
+
+        @Override
+        public int read() throws IOException {
+            return open().read();
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            return open().read(into, offset, length);
+        }
+
+        @Override
+        public int available() throws IOException {
+            InputStream stream = opened;
+            return stream == null ? 0 : stream.available();
+        }
+
+        @Override
+        public void close() throws IOException {
+            open().close();
+        }
     }
 }

@@ -12,6 +12,7 @@ import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpEntity;
+import org.springframework.http.client.MultipartBodyBuilder;
 import org.springframework.http.codec.multipart.Part;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
@@ -26,7 +27,8 @@ final class RepeatableBodies {
                     BodyInserters.empty(),
                     BodyInserters.fromValue(""),
                     BodyInserters.fromValue("", new ParameterizedTypeReference<String>() {}),
-                    BodyInserters.fromFormData(new LinkedMultiValueMap<>()))
+                    BodyInserters.fromFormData(new LinkedMultiValueMap<>()),
+                    BodyInserters.fromMultipartData(new LinkedMultiValueMap<>()))
             .map(Object::getClass)
             .collect(Collectors.toUnmodifiableSet());
 
@@ -41,6 +43,9 @@ final class RepeatableBodies {
 
     /** Whether writing uses up a value, or one part of a multipart value. */
     private static boolean isOneShot(@Nullable Object value) {
+        if (value instanceof MultipartBodyBuilder form) {
+            return isOneShot(form.build());
+        }
         if (value instanceof MultiValueMap<?, ?> parts) {
             return parts.values().stream().flatMap(Collection::stream).anyMatch(RepeatableBodies::isOneShot);
         }

@@ -1,0 +1,160 @@
+package dev.respite.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.respite.BlockedException;
+import dev.respite.http.Call;
+import dev.respite.spring.internal.clients.RequestAttributes;
+import dev.respite.testkit.LoopbackServer;
+import dev.respite.testkit.Request;
+import dev.respite.testkit.Response;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.util.LinkedMultiValueMap;
+import org.springframework.util.MultiValueMap;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.reactive.function.BodyInserters;
+import org.springframework.web.reactive.function.client.WebClient;
+
+/** What a guard learns of a request through Spring's clients, and that learning it uses nothing up. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class RequestBodiesTest {
+    @AutoClose
+    private final Boot boot = new Boot().module(false);
+
+    private final List<Request> received = new CopyOnWriteArrayList<>();
+
+    @AutoClose
+    private final LoopbackServer server = LoopbackServer.start(boot.clock, request -> {
+        received.add(request);
+        return (request.body() + request.headers()).contains("limited")
+                ? Response.of(400, "{\"error\":{\"code\":17}}")
+                : Response.of(200, "{}");
+    });
+
+    private final URI uri = server.uri("/me/feed");
+
+    @BeforeEach
+    void reset() {
+        boot.clock.advance(Duration.ofDays(2));
+        received.clear();
+    }
+
+    @BeforeAll
+    void start() {
+        boot.start("respite.apps.api: { platform: meta, hosts: 127.0.0.1 }");
+    }
+
+    private static MultiValueMap<String, String> form(String token) {
+        return new LinkedMultiValueMap<>(Map.of("access_token", List.of(token)));
+    }
+
+    private static MultiValueMap<String, Object> upload(String token) {
+        MultiValueMap<String, Object> parts = new LinkedMultiValueMap<>();
+        parts.add("source", new ByteArrayResource(new byte[300_000]));
+        parts.add("access_token", token);
+        return parts;
+    }
+
+    private Consumer<String> poster(String way) {
+        RestClient rest = boot.get(RestClient.Builder.class).build();
+        WebClient web = boot.get(WebClient.Builder.class).build();
+        Consumer<RestClient.RequestHeadersSpec<?>> run =
+                request -> request.retrieve().toBodilessEntity();
+        Consumer<WebClient.RequestHeadersSpec<?>> block =
+                request -> request.retrieve().toBodilessEntity().block();
+        return switch (way) {
+            case "rest form" -> token -> run.accept(rest.post().uri(uri).body(form(token)));
+            case "rest multipart" -> token -> run.accept(rest.post().uri(uri).body(upload(token)));
+            case "rest header" -> token -> run.accept(rest.post().uri(uri).header("Access-Token", token));
+            case "template form" -> token -> boot.restTemplate().postForEntity(uri, form(token), String.class);
+            case "web form" -> token -> block.accept(web.post().uri(uri).body(BodyInserters.fromFormData(form(token))));
+            case "web text" ->
+                token -> block.accept(web.post()
+                        .uri(uri)
+                        .contentType(MediaType.APPLICATION_FORM_URLENCODED)
+                        .bodyValue("access_token=" + token));
+            case "web multipart" -> token -> block.accept(web.post().uri(uri).bodyValue(upload(token)));
+            case "web parts" ->
+                token -> block.accept(web.post().uri(uri).body(BodyInserters.fromMultipartData(upload(token))));
+            default -> token -> block.accept(web.post().uri(uri).header("Access-Token", token));
+        };
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "rest form",
+                "rest multipart",
+                "rest header",
+                "template form",
+                "web form",
+                "web text",
+                "web multipart",
+                "web parts",
+                "web header"
+            })
+    void aTokenIsFoundWhereverItTravels(String way) {
+        Consumer<String> post = poster(way);
+
+        for (int i = 0; i < 2; i++) {
+            assertThatThrownBy(() -> post.accept("limited")).isInstanceOf(BlockedException.class);
+        }
+        post.accept("healthy");
+
+        assertThat(received).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void jsonThatCanBeWrittenOnlyOnceArrivesWhole(boolean web) {
+        Object body = Map.of("ids", List.of(1, 2).iterator());
+
+        if (web) {
+            boot.get(WebClient.Builder.class)
+                    .build()
+                    .post()
+                    .uri(uri)
+                    .bodyValue(body)
+                    .retrieve()
+                    .toBodilessEntity()
+                    .block();
+        } else {
+            boot.get(RestClient.Builder.class)
+                    .build()
+                    .post()
+                    .uri(uri)
+                    .contentType(MediaType.APPLICATION_JSON)
+                    .body(body)
+                    .retrieve()
+                    .toBodilessEntity();
+        }
+
+        assertThat(received).extracting(Request::body).containsExactly("{\"ids\":[1,2]}");
+    }
+
+    @Test
+    void attributesNameTheJobTenantAndTarget() {
+        Map<String, Object> attributes =
+                Map.of(RespiteAttributes.JOB, "post-1", RespiteAttributes.TENANT, "acme", RespiteAttributes.TARGET, 7);
+
+        assertThat(RequestAttributes.describe(Call.of("POST", uri), attributes, new HttpHeaders()))
+                .extracting(Call::job, Call::tenant, Call::target)
+                .containsExactly("post-1", "acme", "7");
+    }
+}
