@@ -177,7 +177,7 @@ class DispatcherTest extends Scenario {
         await(enqueue(call)).close();
 
         assertThat(call.isExecuted()).isTrue();
-        assertThat(call).isEqualTo(call).isNotEqualTo(call.clone());
+        assertThat(List.of(call.clone(), call).indexOf(call)).isEqualTo(1);
         assertThatThrownBy(() -> enqueue(call)).hasMessage("Already Executed");
         assertThat(call.clone().execute().body().string()).isEqualTo("ok");
     }
