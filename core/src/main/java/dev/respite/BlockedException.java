@@ -9,11 +9,19 @@ import dev.respite.limit.Block;
 public final class BlockedException extends RuntimeException {
     private static final long serialVersionUID = 2L;
 
+    private static final String BUDGET = "budget.";
+
     private final Block block;
 
     public BlockedException(Block block) {
-        super(block.toString());
+        super(block + remedy(block.rule()));
         this.block = block;
+    }
+
+    private static String remedy(String rule) {
+        return rule.startsWith(BUDGET)
+                ? ". If the app is allowed more, set budget(\"" + rule.substring(BUDGET.length()) + "\", limit)"
+                : "";
     }
 
     public Block block() {

@@ -48,6 +48,13 @@ class StoredBlockTest {
     }
 
     @Test
+    void theExceptionOfASpentBudgetNamesTheSettingThatRaisesIt() {
+        Block spent = new Block(Kind.WAIT, UNTIL, UNTIL, Scope.app(), "budget.units", Basis.STATED);
+
+        assertThat(new BlockedException(spent)).hasMessageEndingWith("set budget(\"units\", limit)");
+    }
+
+    @Test
     void aMissingFieldIsNamed() {
         var map = blocks().findFirst().orElseThrow().toMap();
         map.remove("until");
