@@ -14,6 +14,7 @@ open module dev.respite {
     requires transitive java.net.http;
     requires transitive org.jspecify;
     requires com.fasterxml.jackson.core;
+    requires com.github.benmanes.caffeine;
     requires org.slf4j;
     requires structured.fields;
     requires static com.fasterxml.jackson.annotation;

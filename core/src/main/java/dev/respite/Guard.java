@@ -2,17 +2,14 @@ package dev.respite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.respite.Admission.Denial;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.internal.execution.Engine;
 import dev.respite.internal.jdk.GuardedHttpClient;
-import dev.respite.internal.parse.Times;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Block;
-import dev.respite.limit.Hold;
-import dev.respite.limit.Ledger;
-import dev.respite.platform.Basis;
-import dev.respite.platform.Kind;
+import dev.respite.limit.Estimate;
+import dev.respite.limit.WaitingLine;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Scope;
 import io.vavr.control.Either;
@@ -45,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  *         .peekLeft(block -> jobs.reschedule(job, block.retryAt()));
  * }</pre>
  */
-public final class Guard {
+public final class Guard implements AutoCloseable {
     /** Sends one request. It may return a {@link Reply} or a client's own response, or throw an SDK's exception. */
     @FunctionalInterface
     public interface Send<T extends @Nullable Object, E extends Exception> {
@@ -63,23 +60,24 @@ public final class Guard {
     }
 
     public String name() {
-        return engine.name;
+        return engine.settings().name();
     }
 
     /** The platform, with this guard's changes to its rules and budgets. */
     public Platform platform() {
-        return engine.platform;
+        return engine.settings().platform();
     }
 
     /**
-     * Sends one request at most once, and never sleeps.
+     * Sends one request at most once, and never sleeps. If the call names a {@linkplain Call#job job} and is held back,
+     * the block's {@code retryAt} is that job's own turn.
      *
      * @return the lambda's result, or the block if the call was held back or refused
      * @throws E what the lambda threw, unless that was a refusal
      */
     public <T extends @Nullable Object, E extends Exception> Either<Block, T> attempt(Call call, Send<T, E> send)
             throws E {
-        return BlockingDriver.run(new Execution(engine, call, false), requireNonNull(send, "send"));
+        return engine.run(call, requireNonNull(send, "send"), false);
     }
 
     /**
@@ -90,8 +88,7 @@ public final class Guard {
      * @throws E what the lambda threw, unless that was a refusal
      */
     public <T extends @Nullable Object, E extends Exception> T execute(Call call, Send<T, E> send) throws E {
-        return BlockingDriver.run(new Execution(engine, call, true), requireNonNull(send, "send"))
-                .getOrElseThrow(BlockedException::new);
+        return engine.run(call, requireNonNull(send, "send"), true).getOrElseThrow(BlockedException::new);
     }
 
     /**
@@ -106,12 +103,46 @@ public final class Guard {
     /** As {@link #executeAsync(Call, Supplier)}, going on after each wait on an executor of your own. */
     public <T extends @Nullable Object> CompletableFuture<T> executeAsync(
             Call call, Supplier<? extends CompletionStage<T>> send, Executor executor) {
-        return AsyncDriver.run(new Execution(engine, call, true), requireNonNull(send, "send"), executor, unwanted -> {
-            Reply reply = engine.replies.find(unwanted);
-            if (reply != null) {
-                reply.discard();
-            }
-        });
+        return engine.runAsync(call, requireNonNull(send, "send"), executor);
+    }
+
+    /**
+     * The two-step form of {@link #execute}, for a client whose filters split the request from its response.
+     *
+     * @throws BlockedException as {@code execute} does
+     */
+    public Permit permit(Call call) {
+        return engine.permit(call);
+    }
+
+    /**
+     * Sets aside room for several calls of one job, for all of them or for none, so that a thread or a post with its
+     * media is not cut off halfway. It never sleeps. The job then makes the calls as usual, and they spend from that room.
+     * Only limits that are known can be reserved from, and the platform may still refuse a call.
+     *
+     * @param calls one or more, all with the same {@linkplain Call#job job}; repeat a call that is made several times
+     * @return the reservation; or the block, whose {@code retryAt} is the turn at which there is room for all
+     */
+    public Either<Block, Reservation> reserve(List<Call> calls) {
+        String job = calls.isEmpty() ? "" : calls.get(0).job();
+        if (job.isEmpty() || !calls.stream().allMatch(call -> call.job().equals(job))) {
+            throw new IllegalArgumentException("A reservation needs one or more calls that all name the same job");
+        }
+        Optional<Block> block = engine.reserve(calls);
+        return block.isPresent() ? Either.left(block.get()) : Either.right(() -> engine.cancel(job, true));
+    }
+
+    /** Gives up the turn or the reservation of a job that will not come back. Returns whether it had one. */
+    public boolean cancel(String job) {
+        return engine.cancel(requireNonNull(job, "job"), false);
+    }
+
+    /** When so many more such calls would be through, behind all that are waiting. It spends and books nothing. */
+    public Estimate estimate(Call call, long calls) {
+        if (calls < 1 || calls > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("An estimate is for 1 to " + Integer.MAX_VALUE + " calls, not " + calls);
+        }
+        return engine.estimate(requireNonNull(call, "call"), calls);
     }
 
     /** A supplier that {@linkplain #execute executes} the call each time it is asked. */
@@ -121,13 +152,7 @@ public final class Guard {
 
     /** The block that would hold the call back now. It sends nothing, spends nothing and takes no probe. */
     public Optional<Block> check(Call call) {
-        return !engine.observeOnly
-                        && engine.gate
-                                        .admit(requireNonNull(call, "call"), Ledger.Mode.PEEK)
-                                        .await()
-                                instanceof Denial denial
-                ? Optional.of(denial.block())
-                : Optional.empty();
+        return engine.check(requireNonNull(call, "call"));
     }
 
     /** A client that {@linkplain #execute executes} every request, with a digest of its token as the account. */
@@ -145,66 +170,77 @@ public final class Guard {
      * client moves the request to another thread, take this where the request is made and run the guarded part in it.
      */
     public static Executor context() {
-        return Nest.context();
+        return Engine.context();
     }
 
-    /** The live blocks, soonest end first. Spent budgets are under {@link #budgets()}. */
+    /** The live blocks, soonest end first. Of spent budgets, they include only the app's daily quotas. */
     public List<Block> blocks() {
         return blocks(scope -> true);
     }
 
     /** The live blocks whose scope passes a filter, such as {@code Scope::isAppWide}. */
     public List<Block> blocks(Predicate<Scope> filter) {
-        long now = engine.clock.millis();
-        engine.ledger.tidy(now);
-        return engine.ledger.holds().stream()
-                .filter(hold -> hold.isLive(now) && filter.test(hold.scope()))
-                .sorted(Comparator.comparingLong(Hold::until))
-                .map(hold -> hold.toBlock(now))
+        return engine.operations()
+                .blocks(filter)
+                .sorted(Comparator.comparing(Block::until))
                 .toList();
+    }
+
+    /** How many live blocks have a scope that passes a filter. */
+    public long countBlocks(Predicate<Scope> filter) {
+        return engine.operations().blocks(filter).count();
     }
 
     /**
      * Stops a scope's calls until an instant at most 35 days away. Like any block, it cannot shorten one that stands.
+     *
+     * @throws IllegalArgumentException if no call can be in the scope's bucket
      */
     public void hold(Scope scope, Instant until) {
-        Instant now = engine.clock.instant();
-        if (!until.isAfter(now) || until.isAfter(now.plusMillis(Times.HORIZON))) {
-            throw new IllegalArgumentException("A hold must end within the next 35 days, not at " + until);
-        }
-        long end = until.toEpochMilli();
-        engine.ledger.merge(
-                new Hold(scope, Kind.STOP, "operator", Basis.STATED, end, 0, end + Hold.LEASE, 0), now.toEpochMilli());
+        engine.operations().hold(scope, until);
     }
 
-    /** Ends the block on exactly this scope, with no probe. Returns whether there was one. */
+    /** Ends the block on exactly this scope with no probe, and forgets its spent budgets. Returns whether it had either. */
     public boolean release(Scope scope) {
-        long now = engine.clock.millis();
-        Hold hold = engine.ledger.hold(scope);
-        engine.ledger.release(scope, now);
-        return hold != null && hold.isLive(now);
+        return engine.operations().release(scope);
     }
 
-    /** Every budget count in use. With a shared store, those that this instance has used. */
+    /** Every budget count in use. With a shared store, the app's named quotas and the counts that this instance has used. */
     public List<Allowance> budgets() {
         return budgets(scope -> true);
     }
 
     /** The budget counts whose scope passes a filter, such as {@code Scope::isAppWide}. */
     public List<Allowance> budgets(Predicate<Scope> filter) {
-        long now = engine.clock.millis();
-        engine.ledger.tidy(now);
-        return engine.budgets.allowances(filter, now);
+        return engine.operations().budgets(filter);
     }
 
     /** What is left of each known budget that the call draws on. */
     public List<Allowance> budgets(Call call) {
-        long now = engine.clock.millis();
-        return engine.budgets.allowances(engine.budgets.charges(call, now), now);
+        return engine.operations().budgets(call);
+    }
+
+    /** The lines in which held calls have turns, longest first. With a shared store, as this instance last saw them. */
+    public List<WaitingLine> lines() {
+        return engine.operations().lines();
+    }
+
+    /** Whether other instances will hear of a hold that is set now: the store is a shared one, and available. */
+    public boolean isShared() {
+        return engine.isShared();
+    }
+
+    /**
+     * Frees what the guard holds in its store and in Resilience4j's registries. Callers that are waiting get their
+     * block, calls in flight end as usual, and new calls throw {@link IllegalStateException}. The store stays open.
+     */
+    @Override
+    public void close() {
+        engine.close();
     }
 
     @Override
     public String toString() {
-        return "Guard " + engine.name + " (" + engine.platform + ")";
+        return "Guard " + name() + " (" + platform() + ")";
     }
 }

@@ -3,8 +3,9 @@ package dev.respite;
 import static java.util.Objects.requireNonNull;
 
 import dev.respite.http.ReplyReader;
+import dev.respite.internal.execution.Engine;
+import dev.respite.internal.execution.Settings;
 import dev.respite.internal.replies.Replies;
-import dev.respite.limit.MemoryLedger;
 import dev.respite.limit.Store;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platform;
@@ -24,27 +25,20 @@ import org.jspecify.annotations.Nullable;
 public final class GuardBuilder {
     private static final Pattern NAME = Pattern.compile("[^\\p{C}\\p{Zl}\\p{Zp}]{1,100}");
 
-    Platform platform;
-    String name;
-    Clock clock = Clock.systemUTC();
-    long maxWait = 10_000;
-    int reservePercent = 20;
-    boolean observeOnly;
-    Store store = (app, time) -> new MemoryLedger(time);
-    Replies replies = Replies.INSTALLED;
-    final List<GuardListener> listeners = new ArrayList<>();
-
-    @Nullable
-    Function<Duration, ? extends CompletionStage<?>> timer;
-
-    @Nullable
-    RetryRegistry retryRegistry;
-
-    @Nullable
-    CircuitBreakerRegistry circuitBreakerRegistry;
-
-    @Nullable
-    RateLimiterRegistry rateLimiterRegistry;
+    private Platform platform;
+    private String name;
+    private Clock clock = Clock.systemUTC();
+    private long maxWait = 10_000;
+    private boolean waitsThroughStops;
+    private int reservePercent = 20;
+    private boolean observeOnly;
+    private Replies replies = Replies.INSTALLED;
+    private final List<GuardListener> listeners = new ArrayList<>();
+    private @Nullable Store store;
+    private @Nullable Function<Duration, ? extends CompletionStage<?>> timer;
+    private @Nullable RetryRegistry retryRegistry;
+    private @Nullable CircuitBreakerRegistry circuitBreakerRegistry;
+    private @Nullable RateLimiterRegistry rateLimiterRegistry;
 
     GuardBuilder(Platform platform) {
         this.platform = requireNonNull(platform, "platform");
@@ -68,6 +62,15 @@ public final class GuardBuilder {
     /** How long one {@code execute} may wait in all; 10 s by default. */
     public GuardBuilder maxWait(Duration maxWait) {
         this.maxWait = Respite.waitMillis(maxWait);
+        return this;
+    }
+
+    /**
+     * For a batch job: lets {@code execute} also sit out a stop whose end is known, such as YouTube's midnight, if that
+     * is within {@code maxWait}. A stop whose end is a guess is never waited for.
+     */
+    public GuardBuilder waitThroughStops(boolean wait) {
+        this.waitsThroughStops = wait;
         return this;
     }
 
@@ -145,6 +148,20 @@ public final class GuardBuilder {
     }
 
     public Guard build() {
-        return new Guard(new Engine(this));
+        return new Guard(new Engine(new Settings(
+                name,
+                platform,
+                clock,
+                maxWait,
+                waitsThroughStops,
+                reservePercent,
+                observeOnly,
+                store == null ? Store.inMemory() : store,
+                replies,
+                List.copyOf(listeners),
+                timer,
+                retryRegistry,
+                circuitBreakerRegistry,
+                rateLimiterRegistry)));
     }
 }

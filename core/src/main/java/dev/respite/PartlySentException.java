@@ -11,7 +11,7 @@ public final class PartlySentException extends RuntimeException {
 
     private final Block block;
 
-    PartlySentException(Block block) {
+    public PartlySentException(Block block) {
         super("An earlier write of this lambda went through, and a later request was blocked: " + block);
         this.block = block;
     }

@@ -9,14 +9,12 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Block;
-import dev.respite.limit.Ledger;
 import dev.respite.limit.Store;
 import dev.respite.platform.Basis;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Scope;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -199,16 +197,10 @@ class BlocksTest extends Scenario {
 
     @Test
     void faultsInListenersReadersAndTheStoreNeverFailOrRepeatACall() throws Exception {
-        Ledger broken = (Ledger) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Ledger.class},
-                (proxy, method, arguments) -> switch (method.getName()) {
-                    case "watch" -> null;
-                    case "holds" -> List.of();
-                    default -> throw new IllegalStateException("down");
-                });
+        ManualRows broken = new ManualRows();
+        broken.setDown(true);
         Guard guard = guard(Platforms.X)
-                .store((app, time) -> broken)
+                .store(broken.store())
                 .reader(outcome -> {
                     throw new IllegalStateException("bug");
                 })
@@ -256,7 +248,8 @@ class BlocksTest extends Scenario {
         assertThat(List.of(guard.execute(rate, script), guard.execute(rate, script), guard.execute(rate, script)))
                 .containsExactly(OK, spent, OK);
 
-        assertThat(heard.events).containsExactly("sent", "held", "started", "sent", "refused", "held", "sent");
+        assertThat(heard.events)
+                .containsExactly("sent", "started", "held", "ended", "started", "sent", "refused", "held", "sent");
         assertThat(guard.budgets(rate)).extracting(Allowance::used).containsExactly(150L);
         assertThat(guard.blocks()).hasSize(1);
         assertThat(guard.check(rate)).isEmpty();

@@ -17,7 +17,7 @@ import dev.respite.platform.Scope;
 import dev.respite.testkit.LoopbackServer;
 import dev.respite.testkit.SimulatedBluesky;
 import dev.respite.testkit.SimulatedHttp;
-import java.io.IOException;
+import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -61,16 +61,12 @@ class BudgetsTest extends Scenario {
     }
 
     @Test
-    void callsThatLeftBeforeTheWindowWasKnownKeepAsManyPlacesForASecond() {
+    void callsThatLeftBeforeTheWindowWasKnownCountInIt() {
         Guard guard = guard(Platforms.X).maxWait(Duration.ZERO).build();
         var first = List.of(inFlight(guard, TWEET), inFlight(guard, TWEET), inFlight(guard, TWEET));
-        for (int i = 0; i < 3; i++) {
-            first.get(i).complete(xWindow(200, 8, 7 - i, 900));
-        }
+        first.get(0).complete(xWindow(200, 8, 7, 900));
 
-        assertThat(countAdmitted(guard, TWEET, 9)).isEqualTo(3);
-        advance(1);
-        assertThat(countAdmitted(guard, TWEET, 9)).isEqualTo(2);
+        assertThat(countAdmitted(guard, TWEET, 9)).isEqualTo(5);
     }
 
     @Test
@@ -82,7 +78,7 @@ class BudgetsTest extends Scenario {
         assertThat(refuse(x, TWEET, OK).rule()).isEqualTo("budget.window");
         assertThat(goes(x, TWEET.account("b"))).isTrue();
 
-        first.completeExceptionally(new IOException("never arrived"));
+        first.completeExceptionally(new ConnectException("never arrived"));
         assertThat(x.check(TWEET)).isEmpty();
         second.complete(xWindow(403, 10, 1, 100));
         assertThat(x.budgets(TWEET))
@@ -150,7 +146,7 @@ class BudgetsTest extends Scenario {
                 .as("a stated limit, for one more window")
                 .isEqualTo(3);
 
-        advance(60);
+        advance(900);
         assertThat(countAdmitted(x, TWEET, 9)).isEqualTo(9);
     }
 

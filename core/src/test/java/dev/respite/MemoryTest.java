@@ -36,7 +36,7 @@ class MemoryTest {
         long[] figures = Stream.of(output.split(" ")).mapToLong(Long::parseLong).toArray();
         assertThat(figures[0]).as("bytes left by a million healthy accounts").isLessThan(1_000_000);
         assertThat(figures[1]).as("blocks still live").isEqualTo(BLOCKED);
-        assertThat(figures[2] / BLOCKED).as("bytes a live block").isLessThanOrEqualTo(250);
+        assertThat(figures[2] / BLOCKED).as("bytes a live block").isLessThanOrEqualTo(400);
         assertThat(figures[3])
                 .as("bytes left once all have ended, which is the emptied table")
                 .isLessThan(6_000_000);

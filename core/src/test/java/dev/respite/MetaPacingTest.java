@@ -58,7 +58,9 @@ class MetaPacingTest extends Scenario {
 
         List<Long> turns = new ArrayList<>();
         for (int i = 0; i < 12; i++) {
-            turns.add(Duration.between(START, refuse(guard, FEED, OK).until()).toSeconds());
+            turns.add(Duration.between(
+                            START, refuse(guard, FEED.job("job " + i), OK).retryAt())
+                    .toSeconds());
         }
 
         assertThat(turns).startsWith(33L, 66L, 99L).endsWith(300L, 300L);
@@ -157,6 +159,7 @@ class MetaPacingTest extends Scenario {
     @Test
     void aHealthyPageLeavesNothingBehind() {
         read(FEED, "X-Business-Use-Case-Usage: {'1001':[{'type':'pages','call_count':20}]}");
+        advance(30);
 
         assertThat(guard.budgets()).isEmpty();
     }

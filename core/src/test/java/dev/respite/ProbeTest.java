@@ -148,6 +148,7 @@ class ProbeTest extends Scenario {
 
     @Test
     void refusalsAlreadyInFlightDoNotDoubleIt() {
+        warmUp(meta, FEED);
         var flights = IntStream.range(0, 8).mapToObj(i -> inFlight(meta, FEED)).toList();
 
         flights.forEach(flight -> flight.complete(metaError(4)));
@@ -266,6 +267,7 @@ class ProbeTest extends Scenario {
             HttpClient http = HttpClient.newHttpClient();
             HttpRequest request =
                     HttpRequest.newBuilder(server.uri("/v21.0/me")).build();
+            warmUp(meta, Call.of("GET", request.uri()));
             Callable<Boolean> call =
                     () -> meta.attempt(Call.of("GET", request.uri()), () -> http.send(request, BodyHandlers.ofString()))
                             .peekLeft(block -> {

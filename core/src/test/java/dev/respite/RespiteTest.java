@@ -220,7 +220,7 @@ class RespiteTest extends Scenario {
         var retried = meta.retryConfig(
                         RetryConfig.custom().retryExceptions(Exception.class).build())
                 .getExceptionPredicate();
-        Block block = Block.of(Kind.WAIT, 1, Scope.app(), "rule", Basis.STATED, 0);
+        Block block = new Block(Kind.WAIT, START, START, Scope.app(), "rule", Basis.STATED);
 
         assertThat(retried.test(new IOException())).isTrue();
         assertThat(retried.test(CallNotPermittedException.createCallNotPermittedException(breaker)))

@@ -18,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** A guard on a settable clock, on which waiting moves the clock, and the replies that tests feed it. */
 public abstract class Scenario {
@@ -96,6 +98,22 @@ public abstract class Scenario {
             throw new AssertionError("The call was held back: " + guard.check(call));
         }
         return reply;
+    }
+
+    /** Waits for something that another thread brings about. */
+    protected static void eventually(BooleanSupplier condition) {
+        long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new AssertionError("It did not happen within 30 seconds");
+            }
+            LockSupport.parkNanos(1_000_000);
+        }
+    }
+
+    /** Gives the call's route so many replies with no limit in them that any number of its calls may fly at once. */
+    protected static void warmUp(Guard guard, Call call) {
+        countAdmitted(guard, call, 32);
     }
 
     protected Duration waitOf(Block block) {

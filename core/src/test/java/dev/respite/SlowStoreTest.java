@@ -6,75 +6,57 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Reply;
-import dev.respite.internal.rules.Rulebook;
 import dev.respite.limit.Allowance;
-import dev.respite.limit.Ledger;
-import dev.respite.limit.MemoryLedger;
+import dev.respite.limit.Store;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Scope;
-import java.io.IOException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.platform.commons.support.ReflectionSupport;
 
 /** What may happen while a shared store's answer is on its way. */
 class SlowStoreTest extends Scenario {
-    private final MemoryLedger ledger = new MemoryLedger(clock);
-    private final CompletableFuture<Void> roundTrip = new CompletableFuture<>();
-    private final CompletableFuture<Void> settled = new CompletableFuture<>();
+    private final ManualRows rows = new ManualRows();
+    private final Store slowStore = rows.store();
+    private final Store directStore = rows.otherLink().store();
+    private final Guard slow = guardOn(slowStore);
+    private final Guard direct = guardOn(directStore);
     private final AtomicInteger sent = new AtomicInteger();
-    private final Guard direct = guardOn(ledger);
+    private CompletableFuture<Boolean> roundTrip;
 
-    private Guard guardOn(Ledger store) {
+    private Guard guardOn(Store store) {
         return guard(Platforms.HTTP)
                 .budget(Budget.sliding("calls", 5, ofMinutes(10)))
-                .store((app, time) -> store)
+                .store(store)
                 .build();
     }
 
-    private Guard slowTo(String name) {
-        return guardOn(slow(name));
+    @AfterEach
+    void close() {
+        slowStore.close();
+        directStore.close();
     }
 
-    /** A ledger that gets the calls of one method only after the round trip. */
-    private Ledger slow(String name) {
-        return (Ledger) Proxy.newProxyInstance(
-                Ledger.class.getClassLoader(), new Class<?>[] {Ledger.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals(name)) {
-                        return roundTrip.thenCompose(done -> (CompletableFuture<?>) invoke(method, arguments));
-                    }
-                    Object answer = invoke(method, arguments);
-                    if (method.getName().equals("settle")) {
-                        settled.complete(null);
-                    }
-                    return answer;
-                });
-    }
-
-    private Object invoke(Method method, Object[] arguments) {
-        return ReflectionSupport.invokeMethod(method, ledger, arguments);
-    }
-
-    private CompletableFuture<Reply> start(Guard guard) {
-        return guard.executeAsync(ITEMS, () -> {
+    private CompletableFuture<Reply> start() {
+        roundTrip = rows.holdUp();
+        return slow.executeAsync(ITEMS, () -> {
             sent.incrementAndGet();
             return completedFuture(OK);
         });
     }
 
     private void lapseAStop() {
-        direct.hold(Scope.account("a"), START.plusSeconds(1));
+        slow.hold(Scope.account("a"), START.plusSeconds(1));
+        eventually(() -> direct.check(ITEMS).isPresent());
         advance(1);
     }
 
     private void assertSpent(long used) {
-        assertThat(direct.budgets(ITEMS)).extracting(Allowance::used).isEqualTo(List.of(used));
+        assertThat(slow.budgets(ITEMS)).extracting(Allowance::used).isEqualTo(List.of(used));
     }
 
     private void assertStoppedUnsent(CompletableFuture<Reply> result) {
@@ -88,10 +70,10 @@ class SlowStoreTest extends Scenario {
 
     @Test
     void theCallGoesOnceTheStoreHasAnswered() {
-        CompletableFuture<Reply> result = start(slowTo("take"));
+        CompletableFuture<Reply> result = start();
         assertThat(sent).hasValue(0);
 
-        roundTrip.complete(null);
+        roundTrip.complete(true);
 
         assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
         assertSpent(1);
@@ -99,23 +81,23 @@ class SlowStoreTest extends Scenario {
 
     @Test
     void aBlockThatArrivesMeanwhileHoldsTheCallAndItsCostComesBack() {
-        CompletableFuture<Reply> result = start(slowTo("take"));
-
+        CompletableFuture<Reply> result = start();
         direct.hold(Scope.app(), START.plusSeconds(60));
-        roundTrip.complete(null);
+        eventually(() -> !slow.blocks().isEmpty());
+
+        roundTrip.complete(true);
 
         assertStoppedUnsent(result);
     }
 
     @Test
     void aCallThatIsCancelledMeanwhileGivesBackItsCost() {
-        start(slowTo("take")).cancel(true);
+        start().cancel(true);
 
-        roundTrip.complete(null);
+        roundTrip.complete(true);
 
-        assertThat(settled).succeedsWithin(10, SECONDS);
-        assertThat(sent).hasValue(0);
         assertSpent(0);
+        assertThat(sent).hasValue(0);
     }
 
     @Test
@@ -132,46 +114,22 @@ class SlowStoreTest extends Scenario {
     @Test
     void aProbeThatIsHeldBackMeanwhilePassesItsTurnOn() {
         lapseAStop();
-        CompletableFuture<Reply> result = start(slowTo("take"));
+        CompletableFuture<Reply> result = start();
+        slow.hold(Scope.app(), START.plusSeconds(60));
 
-        direct.hold(Scope.app(), START.plusSeconds(60));
-        roundTrip.complete(null);
-
-        assertStoppedUnsent(result);
-        direct.release(Scope.app());
-        assertThat(direct.check(ITEMS)).isEmpty();
-    }
-
-    @Test
-    void aBlockThatArrivesDuringTheLeaseHoldsAProbeWhoseBudgetsAnswerAtOnce() {
-        lapseAStop();
-        CompletableFuture<Reply> result = start(slowTo("lease"));
-
-        direct.hold(Scope.app(), START.plusSeconds(60));
-        roundTrip.complete(null);
+        roundTrip.complete(true);
 
         assertStoppedUnsent(result);
-    }
-
-    @Test
-    void soDoesOneThatArrivesDuringTheLeaseOfAProbeWithNoBudget() {
-        lapseAStop();
-        Ledger slow = slow("lease");
-        CompletableFuture<Reply> result =
-                start(guard(Platforms.HTTP).store((app, time) -> slow).build());
-
-        direct.hold(Scope.app(), START.plusSeconds(60));
-        roundTrip.complete(null);
-
-        assertStoppedUnsent(result);
+        slow.release(Scope.app());
+        assertThat(slow.check(ITEMS)).isEmpty();
     }
 
     @Test
     void aProbeIsNotHeldBackByItsOwnLease() {
         lapseAStop();
-        CompletableFuture<Reply> result = start(slowTo("take"));
+        CompletableFuture<Reply> result = start();
 
-        roundTrip.complete(null);
+        roundTrip.complete(true);
 
         assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
         assertThat(waits).isEmpty();
@@ -180,10 +138,10 @@ class SlowStoreTest extends Scenario {
     @Test
     void aCallerThatLosesTheProbeToOneThatSucceedsGoesWithoutWaiting() {
         lapseAStop();
-        CompletableFuture<Reply> result = start(slowTo("lease"));
-
+        CompletableFuture<Reply> result = start();
         assertThat(goes(direct, ITEMS)).isTrue();
-        roundTrip.complete(null);
+
+        roundTrip.complete(true);
 
         assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
         assertThat(waits).isEmpty();
@@ -192,39 +150,56 @@ class SlowStoreTest extends Scenario {
     @Test
     void aCallerThatLosesTheProbeToOneThatIsRefusedGetsTheNewBlock() {
         lapseAStop();
-        CompletableFuture<Reply> result = start(slowTo("lease"));
-
+        CompletableFuture<Reply> result = start();
         direct.hold(Scope.account("a"), START.plusSeconds(60));
-        roundTrip.complete(null);
+
+        roundTrip.complete(true);
 
         assertStoppedUnsent(result);
         assertThat(waits).isEmpty();
     }
 
     @Test
-    void aCallerThatLosesItsSecondProbeGivesUpTheFirst() {
-        Scope route = Scope.account("a")
-                .bucket(Rulebook.stateless(Platforms.HTTP).route(ITEMS).name());
-        direct.hold(route, START.plusSeconds(1));
-        lapseAStop();
-        CompletableFuture<Reply> result = start(slowTo("lease"));
+    void callsThatArriveDuringARoundTripShareTheNext() {
+        var unused = start();
+        int before = rows.trips();
+        for (String account : List.of("b", "c", "d", "e")) {
+            var queued = slow.executeAsync(ITEMS.account(account), CompletableFuture::new, task -> {});
+        }
 
-        direct.hold(route, START.plusSeconds(60));
-        roundTrip.complete(null);
+        CompletableFuture<Boolean> first = roundTrip;
+        CompletableFuture<Boolean> second = rows.holdUp();
+        first.complete(true);
+        assertThat(rows.trips() - before).isEqualTo(1);
+        second.complete(true);
 
-        assertStoppedUnsent(result);
-        assertThat(ledger.hold(Scope.account("a")).leasedUntil()).isZero();
+        assertThat(direct.budgets(ITEMS.account("e")))
+                .extracting(Allowance::used)
+                .containsExactly(1L);
     }
 
     @Test
     void aStoreThatFailsLetsTheCallGo() {
-        CompletableFuture<Reply> result = start(slowTo("take"));
+        CompletableFuture<Reply> result = start();
+        rows.setDown(true);
 
-        try (Log log = new Log()) {
-            roundTrip.completeExceptionally(new IOException("gone"));
+        roundTrip.complete(true);
 
-            assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
-            assertThat(log.lines()).singleElement().asString().startsWith("Ignored a fault in the store");
-        }
+        assertThat(result).succeedsWithin(10, SECONDS).isSameAs(OK);
+        assertThat(slowStore.isAvailable()).isFalse();
+        assertSpent(1);
+    }
+
+    @Test
+    void aWriteWhoseAnswerWasLostIsCountedOnce() {
+        rows.setLosesAnswers(true);
+        assertThat(countAdmitted(slow, ITEMS, 2)).isEqualTo(2);
+        assertThat(goes(direct, ITEMS)).isTrue();
+
+        rows.setLosesAnswers(false);
+        eventually(slowStore::isAvailable);
+
+        assertSpent(3);
+        assertThat(countAdmitted(direct, ITEMS, 9)).isEqualTo(2);
     }
 }

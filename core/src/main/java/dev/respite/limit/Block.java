@@ -9,36 +9,28 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Why a call may not go now, and when it may. It can be stored with a job: by Java serialization, by a Jackson mapper
  * with no modules or settings, or as {@link #toMap()}.
  *
  * @param until the first instant at which the call may go
- * @param retryAt when to come back: {@code until} plus this caller's share of a spread, so that callers do not return
- *     as one. The spread is half a second for each minute of the wait, and at most a minute.
+ * @param retryAt when to come back. For a call with a job, that job's own turn. For any other, a moment after {@code
+ *     until} that keeps the order in which calls were held.
  * @param rule the id of the rule that started the block, or {@code budget.<name>} for a spent budget
  * @param basis whether {@code until} was stated, comes from a calendar, or is a guess
  */
 public record Block(Kind kind, Instant until, Instant retryAt, Scope scope, String rule, Basis basis)
         implements Serializable {
-    private static final long MAX_SPREAD = 60_000;
-
-    /** A block as one caller meets it, from times in epoch milliseconds. */
-    public static Block of(Kind kind, long until, Scope scope, String rule, Basis basis, long now) {
-        // Under one percent, so that spreading costs a queue no time to speak of.
-        long spread = Math.max(0, Math.min((until - now) / 120, MAX_SPREAD));
-        long share = (long) (spread * ThreadLocalRandom.current().nextFloat());
-        return new Block(kind, Instant.ofEpochMilli(until), Instant.ofEpochMilli(until + share), scope, rule, basis);
-    }
-
     /** This block as text in nested maps, which is also its JSON. The times are in ISO 8601. */
     @JsonValue
     public Map<String, Object> toMap() {
         Map<String, String> owner = new LinkedHashMap<>();
         if (scope.account() != null) {
             owner.put("account", scope.account());
+        }
+        if (scope.tenant() != null) {
+            owner.put("tenant", scope.tenant());
         }
         owner.put("bucket", scope.bucket());
         Map<String, Object> fields = new LinkedHashMap<>();
@@ -61,7 +53,10 @@ public record Block(Kind kind, Instant until, Instant retryAt, Scope scope, Stri
                 Kind.valueOf(text(map, "kind")),
                 Instant.parse(text(map, "until")),
                 Instant.parse(text(map, "retryAt")),
-                new Scope(owner.get("account") == null ? null : text(owner, "account"), text(owner, "bucket")),
+                new Scope(
+                        owner.get("account") == null ? null : text(owner, "account"),
+                        text(owner, "bucket"),
+                        owner.get("tenant") == null ? null : text(owner, "tenant")),
                 text(map, "rule"),
                 Basis.valueOf(text(map, "basis")));
     }

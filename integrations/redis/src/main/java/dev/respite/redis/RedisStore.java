@@ -1,8 +1,8 @@
 package dev.respite.redis;
 
+import dev.respite.spi.RowStore;
 import static java.util.Objects.requireNonNull;
 
-import dev.respite.limit.Ledger;
 import dev.respite.limit.Store;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
@@ -23,11 +23,9 @@ import java.util.function.Function;
  * Guard guard = Guard.builder(Platforms.META).name("meta-prod").store(store).build();
  * }</pre>
  */
-public final class RedisStore implements Store, AutoCloseable {
-    private final Link link;
-
-    private RedisStore(Link link) {
-        this.link = link;
+public final class RedisStore extends Store {
+    private RedisStore(RowStore rows, Duration timeout) {
+        super(rows, timeout);
     }
 
     /** A store with the default settings, as {@code builder(url).build()}. */
@@ -45,8 +43,8 @@ public final class RedisStore implements Store, AutoCloseable {
         RedisURI uri = uri(url);
         return new Builder(timeout -> {
             // It bounds the handshake, which by default waits a minute for a server that has gone.
-            uri.setTimeout(Session.patience(timeout));
-            return Endpoint.of(uri);
+            uri.setTimeout(RedisRows.patience(timeout));
+            return Server.of(uri);
         });
     }
 
@@ -58,45 +56,28 @@ public final class RedisStore implements Store, AutoCloseable {
     /** For a store with a client of its own. */
     public static Builder builder(RedisURI uri) {
         requireNonNull(uri, "uri");
-        return new Builder(timeout -> Endpoint.of(uri));
+        return new Builder(timeout -> Server.of(uri));
     }
 
     /** For a store with two connections of your client, which must have a URI. It is never changed or shut down. */
     public static Builder builder(RedisClient client) {
         requireNonNull(client, "client");
-        return new Builder(timeout -> Endpoint.of(client, () -> {}));
+        return new Builder(timeout -> Server.of(client));
     }
 
     /** For a store on a Redis Cluster. Your client is never reconfigured or shut down. */
     public static Builder builder(RedisClusterClient client) {
         requireNonNull(client, "client");
-        return new Builder(timeout -> Endpoint.of(client));
-    }
-
-    /** Loads the app's blocks before it returns, unless Redis is unavailable. */
-    @Override
-    public Ledger open(String app, Clock clock) {
-        return link.open(app, clock);
-    }
-
-    /** False from a fault or a loss of data until this instance has caught up with Redis again, and once closed. */
-    public boolean isAvailable() {
-        return link.isAvailable();
-    }
-
-    /** Waits up to the timeout for writes that are on their way, and disconnects. Its guards go on from local state. */
-    @Override
-    public void close() {
-        link.close();
+        return new Builder(timeout -> Server.of(client));
     }
 
     /** The settings of a {@link RedisStore}. */
     public static final class Builder {
-        private final Function<Duration, Endpoint> endpoint;
+        private final Function<Duration, Server> endpoint;
         private String prefix = "respite";
         private Duration timeout = Duration.ofMillis(500);
 
-        private Builder(Function<Duration, Endpoint> endpoint) {
+        private Builder(Function<Duration, Server> endpoint) {
             this.endpoint = endpoint;
         }
 
@@ -126,9 +107,7 @@ public final class RedisStore implements Store, AutoCloseable {
          * @throws IllegalArgumentException if Redis turns down the password or the database number
          */
         public RedisStore build() {
-            Link link = new Link(endpoint.apply(timeout), prefix, timeout);
-            link.start();
-            return new RedisStore(link);
+            return new RedisStore(RedisRows.connect(endpoint.apply(timeout), prefix, timeout), timeout);
         }
     }
 }

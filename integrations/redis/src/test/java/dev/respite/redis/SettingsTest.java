@@ -63,7 +63,7 @@ class SettingsTest {
             new Thread(() -> hangUpOnceAndThenRefuse(server)).start();
 
             assertThatThrownBy(() -> RedisStore.builder("redis://:hunter2@127.0.0.1:" + server.getLocalPort())
-                            .timeout(Fixtures.PATIENT)
+                            .timeout(Duration.ofSeconds(20))
                             .build()
                             .close())
                     .hasMessageContaining("WRONGPASS");

@@ -1,0 +1,187 @@
+package dev.respite.internal.execution;
+
+import dev.respite.internal.state.DailyTotal;
+import dev.respite.internal.state.Draft;
+import dev.respite.internal.state.Key;
+import dev.respite.internal.state.Line;
+import dev.respite.internal.state.Turn;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One call's places in the lines: what it has booked or reserved, and the steps that change that. */
+final class Bookings {
+    /** How long a reservation lasts if its job neither uses it nor gives it back. */
+    static final long RESERVATION = 15 * 60_000;
+
+    private final Draft draft;
+    private final Footprint call;
+    private final List<Draw> draws;
+    private final @Nullable Turn turn;
+
+    /** Its order in a line in which it has no place yet; 0 for a newcomer. */
+    private final long rank;
+
+    private final long now;
+
+    Bookings(Draft draft, Footprint call, List<Draw> draws, Ask ask, long now) {
+        this.draft = draft;
+        this.call = call;
+        this.draws = draws;
+        this.now = now;
+        this.turn = call.job().isEmpty() ? ask.turn() : draft.turn(call.job());
+        this.rank = turn == null || turn.places().isEmpty()
+                ? ask.rank()
+                : turn.places().get(0).rank();
+    }
+
+    boolean isNewcomer() {
+        return rank == 0;
+    }
+
+    long rank() {
+        return isNewcomer() ? now : rank;
+    }
+
+    @Nullable
+    Turn turn() {
+        return turn;
+    }
+
+    boolean hasReserved(Key key) {
+        return turn != null && turn.reserved() && turn.placeIn(key) != null;
+    }
+
+    private long rankIn(Key key) {
+        Turn.Place place = turn == null ? null : turn.placeIn(key);
+        return place == null ? rank : place.rank();
+    }
+
+    /** The units that a call that is no newcomer must let go first. */
+    long aheadIn(Key key, Line line) {
+        return line.aheadOf(rankIn(key), turn == null || turn.reserved() ? now : turn.due(), now);
+    }
+
+    /** What the call counts for in a scope's line: its cost in the dearest budget there. */
+    int unitsIn(Key key) {
+        int units = 1;
+        for (Draw draw : draws) {
+            units = draw.key().equals(key) && !draw.isColdStart()
+                    ? Math.max(units, draw.charge().cost())
+                    : units;
+        }
+        return units;
+    }
+
+    /** When the call may go without overtaking a job of its own account and route that was put off for a moment. */
+    long behindParked() {
+        return call.job().isEmpty()
+                ? 0
+                : draft.state(call.route()).line().behindParked(isNewcomer() ? Long.MAX_VALUE : rank);
+    }
+
+    /**
+     * Books a turn in place of the one that the call had.
+     *
+     * @param binding the scope that makes it wait
+     * @param momentary whether later calls of its account and route must wait behind it even if there is room for them
+     * @return null if the line is full
+     */
+    @Nullable
+    Turn book(long due, Key binding, boolean momentary) {
+        giveUp();
+        if (draft.state(binding).line().isFull()) {
+            return null;
+        }
+        Set<Key> lines = new LinkedHashSet<>(List.of(binding));
+        if (momentary && !call.job().isEmpty()) {
+            lines.add(call.route());
+        }
+        lines.addAll(limitedScopes());
+        List<Turn.Place> places = new ArrayList<>();
+        for (Key key : lines) {
+            // Its rank in another line would hold back calls that are not waiting for what this one is waiting for.
+            boolean keepsRank = !isNewcomer() && (key.equals(binding) || key.equals(call.route()));
+            Turn.Place place = new Turn.Place(draft.state(key).key(), unitsIn(key), keepsRank ? rankIn(key) : due);
+            draft.change(key, state -> state.with(state.line().book(place, due, momentary, now)));
+            places.add(place);
+        }
+        return keep(new Turn(call.route().bucket(), due, false, List.copyOf(places)));
+    }
+
+    private Set<Key> limitedScopes() {
+        Set<Key> scopes = new LinkedHashSet<>();
+        for (Draw draw : draws) {
+            boolean limited = !(draw.count() instanceof DailyTotal)
+                    || draw.charge().terms().limit() > 0;
+            if (limited && !draw.isColdStart() && draw.charge().cost() > 0) {
+                scopes.add(draw.key());
+            }
+        }
+        return scopes;
+    }
+
+    /** Sets the call's whole cost aside for its job, in place of the turn that it had. */
+    void reserve() {
+        giveUp();
+        List<Turn.Place> places = new ArrayList<>();
+        for (Key key : limitedScopes()) {
+            places.add(new Turn.Place(key, unitsIn(key), rank()));
+            draft.change(key, state -> state.with(state.line().reserve(unitsIn(key), now + RESERVATION, now)));
+        }
+        if (!places.isEmpty()) {
+            keep(new Turn(call.route().bucket(), now + RESERVATION, true, List.copyOf(places)));
+        }
+    }
+
+    /** The call goes. A job that was held at another of its calls keeps its turn for that one. */
+    void use() {
+        if (turn != null && turn.reserved()) {
+            spendReserved(turn);
+        } else if (turn != null && turn.route().equals(call.route().bucket())) {
+            giveUp();
+        }
+    }
+
+    private void spendReserved(Turn reservation) {
+        Set<Key> drawnOn = limitedScopes();
+        List<Turn.Place> left = new ArrayList<>();
+        for (Turn.Place place : reservation.places()) {
+            int spent = drawnOn.contains(place.key()) ? Math.min(place.units(), unitsIn(place.key())) : 0;
+            if (spent > 0) {
+                draft.change(place.key(), state -> state.with(state.line().reserve(-spent, reservation.due(), now)));
+            }
+            if (spent < place.units()) {
+                left.add(new Turn.Place(place.key(), place.units() - spent, place.rank()));
+            }
+        }
+        keep(left.isEmpty() ? null : new Turn(reservation.route(), reservation.due(), true, List.copyOf(left)));
+    }
+
+    private void giveUp() {
+        if (turn != null) {
+            leaveLines(draft, turn, now);
+            keep(null);
+        }
+    }
+
+    private @Nullable Turn keep(@Nullable Turn booked) {
+        if (!call.job().isEmpty()) {
+            draft.setTurn(call.job(), booked);
+        }
+        return booked;
+    }
+
+    static void leaveLines(Draft draft, Turn turn, long now) {
+        for (Turn.Place place : turn.places()) {
+            draft.change(
+                    place.key(),
+                    state -> state.with(
+                            turn.reserved()
+                                    ? state.line().reserve(-place.units(), turn.due(), now)
+                                    : state.line().leave(place, turn.due(), now)));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.respite.internal.execution;
+
+import dev.respite.http.Call;
+import dev.respite.internal.state.Charge;
+import dev.respite.internal.state.ColdStart;
+import dev.respite.internal.state.Count;
+import dev.respite.internal.state.Draft;
+import dev.respite.internal.state.Key;
+import dev.respite.internal.state.ReportedWindow;
+import dev.respite.internal.state.Terms;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A charge, and the count that it draws on. */
+record Draw(Charge charge, Count count) {
+    /** A call's draws on the counts that exist, or that need no reply to start. */
+    static List<Draw> of(List<Charge> charges, Draft draft, long now) {
+        List<Draw> draws = new ArrayList<>(charges.size());
+        for (Charge charge : charges) {
+            if (charge.terms().type() == Terms.Type.COLD_START
+                    && isReported(draws, charge.key().type())) {
+                continue;
+            }
+            Count count = draft.state(charge.key()).count(charge.terms().name(), now);
+            count = count == null ? Count.blank(charge.terms()) : count;
+            if (count != null) {
+                draws.add(new Draw(charge, count));
+            }
+        }
+        return draws;
+    }
+
+    /** Whether a reply has told of one of this owner's limits. Cold starts come last, so the others are in the list. */
+    private static boolean isReported(List<Draw> draws, Key.Type owner) {
+        for (Draw draw : draws) {
+            if (draw.key().type() == owner && draw.count.isReported()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    Key key() {
+        return charge.key();
+    }
+
+    boolean isColdStart() {
+        return count instanceof ColdStart;
+    }
+
+    /** As a {@code Block} names it. */
+    String rule() {
+        return isColdStart() ? "cold-start" : "budget." + Terms.budgetOf(count.name());
+    }
+
+    /** No wait would ever let such a call through. A built-in cost is never blamed for what a header claims. */
+    void requireAffordable(Call call) {
+        long limit = charge.terms().isReported() ? 0 : charge.terms().limit();
+        long usable = charge.usable(limit);
+        if (count instanceof ReportedWindow window
+                && window.shape().sizeStated()
+                && call.cost().isPresent()) {
+            limit = usable = window.limit(charge);
+        }
+        if (limit > 0 && charge.cost() > usable) {
+            throw new Unaffordable("A cost of " + charge.cost() + " is above the "
+                    + (charge.cost() > limit ? "whole" : "background calls' share of the") + " limit of budget '"
+                    + Terms.budgetOf(count.name()) + "', which is " + limit);
+        }
+    }
+
+    /** The caller's mistake, as opposed to a fault of ours or of the store. */
+    static final class Unaffordable extends IllegalArgumentException {
+        private static final long serialVersionUID = 1L;
+
+        Unaffordable(String message) {
+            super(message);
+        }
+    }
+}

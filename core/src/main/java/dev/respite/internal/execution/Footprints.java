@@ -1,0 +1,149 @@
+package dev.respite.internal.execution;
+
+import dev.respite.http.Call;
+import dev.respite.internal.rules.Claim;
+import dev.respite.internal.rules.Route;
+import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.state.Charge;
+import dev.respite.internal.state.ColdStart;
+import dev.respite.internal.state.Key;
+import dev.respite.internal.state.Terms;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Translates a call, as the platform's rules place it, into the keys and charges of the app's state. */
+final class Footprints {
+    private final Rulebook rules;
+    private final RouteMemory memory;
+    private final Settings settings;
+    private final long instance;
+
+    Footprints(Rulebook rules, RouteMemory memory, Settings settings, long instance) {
+        this.rules = rules;
+        this.memory = memory;
+        this.settings = settings;
+        this.instance = instance;
+    }
+
+    /** Whether a call on this route must be counted even while nothing is known of any scope. */
+    boolean needsCounting(Route route) {
+        boolean ofAccount = false;
+        boolean ofApp = false;
+        for (Claim claim : route.claims()) {
+            if (!claim.type().isLearned() || claim.documentedLimit() > 0) {
+                return true;
+            }
+            ofApp |= claim.appWide();
+            ofAccount |= !claim.appWide();
+        }
+        RouteMemory.Known known = memory.of(route.name());
+        return (ofAccount && known.isCold(false)) || (ofApp && known.isCold(true));
+    }
+
+    List<Key> scopes(Call call, Route route) {
+        List<Key> scopes = new ArrayList<>(2 * route.buckets().size() + 1);
+        for (String bucket : route.buckets()) {
+            scopes.add(Key.app(bucket));
+            scopes.add(Key.account(call.account(), bucket));
+            if (!call.tenant().isEmpty()) {
+                scopes.add(Key.tenant(call.tenant(), bucket));
+            }
+        }
+        return scopes;
+    }
+
+    Footprint of(Call call) {
+        Route route = rules.route(call);
+        return of(call, route, scopes(call, route));
+    }
+
+    Footprint of(Call call, Route route, List<Key> scopes) {
+        List<Charge> charges = new ArrayList<>(route.claims().size() + 2);
+        for (Claim claim : route.claims()) {
+            charges.add(charge(claim, call));
+        }
+        Key own = Key.account(call.account(), route.name());
+        addColdStart(charges, own);
+        addColdStart(charges, Key.app(route.name()));
+        // A guard that only observes holds nothing back, so its jobs have no turns to keep.
+        return new Footprint(call, settings.observeOnly() ? "" : call.job(), own, scopes, charges);
+    }
+
+    /** Needed if replies may report a limit of this owner's on the route, and have not been quiet for long. */
+    private void addColdStart(List<Charge> charges, Key route) {
+        int cost = 0;
+        for (Charge charge : charges) {
+            if (charge.terms().isReported() && charge.key().type() == route.type()) {
+                cost = Math.max(cost, charge.cost());
+            }
+        }
+        RouteMemory.Known known = memory.of(route.bucket());
+        if (cost > 0 && known.isCold(route.isAppWide())) {
+            Terms terms =
+                    Terms.of(ColdStart.NAME, Terms.Type.COLD_START).assuming(known.callsAtOnce(route.isAppWide()));
+            charges.add(new Charge(route, terms, cost, false, 0, instance));
+        }
+    }
+
+    /** Several calls of one job as if they were one, which draws on each count what they all do. */
+    Footprint ofAll(List<Call> calls) {
+        Set<Key> scopes = new LinkedHashSet<>();
+        Map<List<Object>, Charge> sums = new LinkedHashMap<>();
+        for (Call call : calls) {
+            Footprint each = of(call);
+            scopes.addAll(each.scopes());
+            for (Charge charge : each.charges()) {
+                if (charge.terms().type() != Terms.Type.COLD_START) {
+                    sums.merge(List.of(charge.key(), charge.terms().name()), charge, Footprints::sum);
+                }
+            }
+        }
+        Footprint first = of(calls.get(0));
+        return new Footprint(first.call(), first.job(), first.route(), List.copyOf(scopes), List.copyOf(sums.values()));
+    }
+
+    /** A limit that only spaces calls out never has room for all at once, so it is asked for no more than it can give. */
+    private static Charge sum(Charge one, Charge other) {
+        long most = switch (one.terms().type()) {
+            case USAGE -> 1;
+            case SLIDING -> Math.max(other.cost(), one.usable(one.terms().limit()));
+            default -> Integer.MAX_VALUE;
+        };
+        return one.withCost((int) Math.min((long) one.cost() + other.cost(), most));
+    }
+
+    Charge charge(Claim claim, Call call) {
+        Key key = claim.appWide() ? Key.app(claim.bucket()) : Key.account(call.account(), claim.bucket());
+        int reserve = call.isBackground() ? settings.reservePercent() : 0;
+        return new Charge(key, terms(claim), claim.cost(call), call.isBackground(), reserve, instance);
+    }
+
+    /** A charge of nothing, by which a count can be read. */
+    Charge look(Claim claim, Key key) {
+        return new Charge(key, terms(claim), 0, false, 0, instance);
+    }
+
+    private Terms terms(Claim claim) {
+        Terms.Type type = switch (claim.type()) {
+            case SLIDING -> Terms.Type.SLIDING;
+            case DAILY -> Terms.Type.DAILY;
+            case REPORTED -> Terms.Type.REPORTED;
+            case USAGE -> Terms.Type.USAGE;
+        };
+        long assumed = type == Terms.Type.DAILY && claim.limit() == 0
+                ? memory.refusedAt(claim.count(), claim.bucket(), claim.assumedLimit())
+                : 0;
+        return new Terms(
+                claim.count(),
+                type,
+                claim.limit(),
+                claim.documentedLimit(),
+                assumed,
+                claim.periodMillis(),
+                claim::endOfDay);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.respite.internal.execution;
+
+import dev.respite.http.Call;
+import dev.respite.internal.Faults;
+import dev.respite.internal.execution.Admission.Denial;
+import dev.respite.internal.execution.Admission.Pending;
+import dev.respite.internal.execution.Admission.Ticket;
+import dev.respite.internal.resilience4j.AppPacer;
+import dev.respite.internal.rules.Route;
+import dev.respite.internal.state.Hold;
+import dev.respite.internal.state.Key;
+import dev.respite.internal.sync.LocalCopy;
+import dev.respite.limit.Block;
+import dev.respite.platform.Basis;
+import dev.respite.platform.Kind;
+import dev.respite.platform.Scope;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Admits calls. It answers from this process's own knowledge where it can: a call that a known block holds and that
+ * books no turn, or one that nothing limits. Any other takes a {@link Decision} on the app's state. It never blocks,
+ * and a fault of its own lets the call go.
+ */
+final class Gate {
+    private static final long FORCED_WAIT = 60_000;
+
+    private final Engine engine;
+    private final LocalCopy local;
+    private final Set<String> forcedBuckets;
+    private final AppPacer pacer;
+    private volatile @Nullable ReturnOrder returnOrder;
+
+    Gate(Engine engine, Set<String> forcedBuckets, AppPacer pacer) {
+        this.engine = engine;
+        this.local = engine.state.local();
+        this.forcedBuckets = forcedBuckets;
+        this.pacer = pacer;
+    }
+
+    Admission admit(Call call, Ask ask) {
+        long now = engine.now();
+        try {
+            Route route = engine.rules.route(call);
+            // Another instance may know of a window, which a caller who only asks has time to find out.
+            boolean counted = engine.footprints.needsCounting(route)
+                    || (ask.mode() == Ask.Mode.PEEK
+                            && engine.state.isShared()
+                            && !route.claims().isEmpty());
+            if (!counted && local.isEmpty() && forcedBuckets.isEmpty() && !pacer.isActive()) {
+                return Ticket.free(now);
+            }
+            List<Key> scopes = engine.footprints.scopes(call, route);
+            Block known = ask.mode() == Ask.Mode.FORCE ? null : knownBlock(call, route, scopes, ask, now);
+            if (known != null) {
+                return finish(scopes, ask, Denial.held(known), now);
+            }
+            return counted || isKnown(call, scopes, ask)
+                    ? decide(engine.footprints.of(call, route, scopes), ask, now)
+                    : finish(scopes, ask, Ticket.free(now), now);
+        } catch (Draw.Unaffordable e) {
+            throw e;
+        } catch (RuntimeException e) {
+            return allowOnFault(e, now);
+        }
+    }
+
+    /** Sets aside all that a job's calls cost, or gives the job a turn at which there will be room for all. */
+    Admission reserve(List<Call> calls) {
+        long now = engine.now();
+        for (Call call : calls) {
+            Block forced = forcedBlock(engine.rules.route(call), now);
+            if (forced != null) {
+                return Denial.held(forced);
+            }
+        }
+        return decide(engine.footprints.ofAll(calls), Ask.of(Ask.Mode.RESERVE), now);
+    }
+
+    /** A block that needs no look at the state: a forced breaker, the app's pace, or a hold for which no turn is booked. */
+    private @Nullable Block knownBlock(Call call, Route route, List<Key> scopes, Ask ask, long now) {
+        Block forced = forcedBlock(route, now);
+        if (forced != null) {
+            return forced;
+        }
+        Block held = Holds.on(scopes, local::state, now).liveBlock();
+        if (held != null) {
+            return call.job().isEmpty() && held.until().toEpochMilli() - now > ask.patience() ? held : null;
+        }
+        long pace = pacer.waitMillis();
+        return pace > 0 ? paced(pace, now) : null;
+    }
+
+    private @Nullable Block forcedBlock(Route route, long now) {
+        for (int i = 0; !forcedBuckets.isEmpty() && i < route.buckets().size(); i++) {
+            String bucket = route.buckets().get(i);
+            if (forcedBuckets.contains(bucket)) {
+                long until = now + FORCED_WAIT;
+                return Hold.of(Kind.STOP, "forced-open", Basis.GUESS, until, 0, until)
+                        .toBlock(Key.app(bucket));
+            }
+        }
+        return null;
+    }
+
+    private static Block paced(long wait, long now) {
+        return Hold.of(Kind.WAIT, "rate-limiter", Basis.STATED, now + wait, 0, now + wait)
+                .toBlock(Key.app(Scope.EVERYTHING));
+    }
+
+    /** Whether the state has anything on the call's scopes or its job. */
+    private boolean isKnown(Call call, List<Key> scopes, Ask ask) {
+        for (Key scope : scopes) {
+            if (local.get(scope) != null) {
+                return true;
+            }
+        }
+        return ask.turn() != null || (!call.job().isEmpty() && local.get(Key.job(call.job())) != null);
+    }
+
+    private Admission decide(Footprint footprint, Ask ask, long now) {
+        CompletableFuture<Admission> decision =
+                engine.state.run(draft -> new Decision(footprint, ask, draft, now).make());
+        if (decision.isDone() && !decision.isCompletedExceptionally() && !engine.state.isShared()) {
+            return finish(footprint.scopes(), ask, decision.join(), now);
+        }
+        Pending pending = new Pending(decision.handle((admission, fault) -> {
+            if (fault instanceof Draw.Unaffordable mistake) {
+                throw mistake;
+            }
+            return fault != null ? allowOnFault(fault, now) : finish(footprint.scopes(), ask, admission, now);
+        }));
+        return pending.answer().isDone() ? pending.await() : pending;
+    }
+
+    private Admission finish(List<Key> scopes, Ask ask, Admission admission, long now) {
+        if (ask.mode() != Ask.Mode.TAKE && ask.mode() != Ask.Mode.REBOOK) {
+            return admission;
+        }
+        if (admission instanceof Denial denial) {
+            return denial.turn() == null ? denial.with(inOrder(denial.block(), now)) : denial;
+        }
+        // A block may have arrived during the round trip.
+        Block block =
+                engine.state.isShared() ? Holds.on(scopes, local::state, now).liveBlock() : null;
+        long pace = block == null && ask.mode() == Ask.Mode.TAKE && pacer.isActive() ? pacer.acquire() : 0;
+        block = pace > 0 ? paced(pace, now) : block;
+        if (block == null) {
+            return admission;
+        }
+        engine.recorder.refund((Ticket) admission);
+        return Denial.held(inOrder(block, now));
+    }
+
+    /** The block with a time to come back, for a call that has no turn. */
+    Block inOrder(Block block, long now) {
+        ReturnOrder order = returnOrder;
+        if (order == null) {
+            // Most guards never hold a call back. A race only misplaces the first two.
+            returnOrder = order = new ReturnOrder();
+        }
+        return order.place(block, now);
+    }
+
+    private static Admission allowOnFault(Throwable fault, long now) {
+        Faults.log("admitting a call", fault);
+        return Ticket.free(now);
+    }
+}

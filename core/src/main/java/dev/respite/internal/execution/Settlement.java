@@ -1,0 +1,182 @@
+package dev.respite.internal.execution;
+
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.internal.Causes;
+import dev.respite.internal.execution.Admission.Ticket;
+import dev.respite.internal.rules.Claim;
+import dev.respite.internal.rules.Limit;
+import dev.respite.internal.rules.Reading;
+import dev.respite.internal.rules.Route;
+import dev.respite.internal.rules.Verdict;
+import dev.respite.internal.state.Charge;
+import dev.respite.internal.state.ColdStart;
+import dev.respite.internal.state.Count;
+import dev.respite.internal.state.DailyTotal;
+import dev.respite.internal.state.Draft;
+import dev.respite.internal.state.Flight;
+import dev.respite.internal.state.Key;
+import dev.respite.internal.state.Receipt;
+import dev.respite.internal.state.ReportedWindow;
+import dev.respite.internal.state.ScopeState;
+import dev.respite.internal.state.Terms;
+import dev.respite.internal.state.Usage;
+import dev.respite.platform.Basis;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.net.http.HttpConnectTimeoutException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells each count that a call drew on how the call ended, and what its reply said is left. */
+final class Settlement {
+    private final Engine engine;
+    private final RouteMemory memory;
+
+    Settlement(Engine engine, RouteMemory memory) {
+        this.engine = engine;
+        this.memory = memory;
+    }
+
+    static Receipt.Outcome outcomeOf(@Nullable Reply reply, Verdict verdict, @Nullable Throwable failure) {
+        if (reply != null) {
+            return reply.status() < 400 && !verdict.refused() ? Receipt.Outcome.ACCEPTED : Receipt.Outcome.REJECTED;
+        }
+        if (failure == null) {
+            return Receipt.Outcome.ACCEPTED;
+        }
+        boolean neverConnected = Causes.of(failure).stream()
+                .anyMatch(cause -> cause instanceof ConnectException
+                        || cause instanceof UnknownHostException
+                        || cause instanceof NoRouteToHostException
+                        || cause instanceof HttpConnectTimeoutException);
+        return neverConnected ? Receipt.Outcome.NOT_SENT : Receipt.Outcome.UNANSWERED;
+    }
+
+    void refund(Ticket ticket, long now) {
+        apply(
+                ticket.charges().stream()
+                        .map(charge -> Receipt.notSent(charge, ticket.sentAt(), now))
+                        .toList(),
+                "");
+    }
+
+    void settle(Call call, Ticket ticket, Receipt.Outcome outcome, Verdict verdict, long now) {
+        if (outcome == Receipt.Outcome.NOT_SENT) {
+            refund(ticket, now);
+            return;
+        }
+        Route route = engine.rules.route(call);
+        List<Charge> unsettled = new ArrayList<>(ticket.charges());
+        List<Receipt> receipts = new ArrayList<>(unsettled.size() + 1);
+        for (Claim claim : route.claims()) {
+            Charge taken = remove(unsettled, claim);
+            Reading reading = verdict.reading(claim);
+            // A window that is only known to be spent needs no count beside its block.
+            if (taken != null || (reading != null && (reading.limit() > 0 || reading.remaining() > 0))) {
+                Charge charge = taken == null ? engine.footprints.charge(claim, call) : taken;
+                int counted = verdict.counted(claim, charge.cost());
+                receipts.add(new Receipt(charge, taken != null, outcome, counted, reading, ticket.sentAt(), now));
+            }
+        }
+        // What is left is the cold starts, and any count that the reply has shown not to be this call's after all.
+        for (Charge charge : unsettled) {
+            receipts.add(new Receipt(charge, true, outcome, charge.cost(), null, ticket.sentAt(), now));
+        }
+        remember(route.name(), receipts);
+        receipts.removeIf(receipt -> receipt.charge().terms().type() == Terms.Type.DAILY && !DailyTotal.needs(receipt));
+        apply(receipts, route.name());
+    }
+
+    private static @Nullable Charge remove(List<Charge> charges, Claim claim) {
+        for (int i = 0; i < charges.size(); i++) {
+            Charge charge = charges.get(i);
+            if (charge.terms().name().equals(claim.count())
+                    && charge.key().bucket().equals(claim.bucket())) {
+                return charges.remove(i);
+            }
+        }
+        return null;
+    }
+
+    /** Notes for the route's other accounts whether its replies report windows. */
+    private void remember(String route, List<Receipt> receipts) {
+        for (boolean appWide : List.of(false, true)) {
+            long smallest = Long.MAX_VALUE;
+            boolean coldSuccess = false;
+            for (Receipt receipt : receipts) {
+                Reading reading = receipt.reading();
+                if (receipt.charge().key().isAppWide() != appWide) {
+                    continue;
+                }
+                smallest = reading == null ? smallest : Math.min(smallest, reading.limit());
+                coldSuccess |= receipt.charge().terms().type() == Terms.Type.COLD_START
+                        && receipt.outcome() == Receipt.Outcome.ACCEPTED;
+            }
+            if (smallest < Long.MAX_VALUE) {
+                memory.sawWindow(route, appWide, smallest);
+            } else if (coldSuccess) {
+                memory.sawQuietReply(route, appWide);
+            }
+        }
+    }
+
+    private void apply(List<Receipt> receipts, String route) {
+        if (!receipts.isEmpty()) {
+            var unused = engine.change(draft -> receipts.forEach(receipt -> apply(receipt, route, draft)))
+                    .thenRun(() -> receipts.forEach(
+                            receipt -> engine.waiters.wakeFirst(receipt.charge().key())));
+        }
+    }
+
+    private static void apply(Receipt receipt, String route, Draft draft) {
+        Charge charge = receipt.charge();
+        Count known = draft.state(charge.key()).count(charge.terms().name(), receipt.at());
+        Count count = known == null ? start(receipt, route, draft) : known;
+        if (count != null) {
+            draft.change(charge.key(), state -> state.with(count.settle(receipt), receipt.at()));
+        }
+    }
+
+    /** A count that a reading starts takes over the calls that left while nothing was known. */
+    private static @Nullable Count start(Receipt receipt, String route, Draft draft) {
+        Terms terms = receipt.charge().terms();
+        if (!terms.isReported()) {
+            return Count.blank(terms);
+        }
+        if (receipt.reading() == null) {
+            return null;
+        }
+        Key key = receipt.charge().key();
+        Count cold = draft.state(new Key(key.type(), key.owner(), route)).count(ColdStart.NAME, receipt.at());
+        Flight flight = cold instanceof ColdStart start ? start.flight() : Flight.NONE;
+        return terms.type() == Terms.Type.USAGE
+                ? Usage.unread(terms.name(), flight)
+                : ReportedWindow.unread(terms.name(), flight);
+    }
+
+    /** The first refusal of a day shows roughly where a daily limit lies that nobody has stated. */
+    void noteDailyRefusal(Ticket ticket, Verdict verdict, long now) {
+        Limit reason = verdict.refused() ? verdict.limits().get(0) : null;
+        if (reason == null || reason.basis() != Basis.CALENDAR) {
+            return;
+        }
+        for (Charge charge : ticket.charges()) {
+            ScopeState state = charge.key().equals(Key.of(reason.scope()))
+                    ? engine.state.local().state(charge.key())
+                    : null;
+            if (state != null
+                    && state.hold(now) == null
+                    && state.count(charge.terms().name(), now) instanceof DailyTotal daily) {
+                long assumed = charge.terms().assumed();
+                boolean asAssumed = daily.answered(now) <= assumed
+                        && assumed < daily.spent().total(now);
+                if (!asAssumed && daily.answered(now) > 0) {
+                    memory.sawDailyRefusal(daily.name(), charge.key().bucket(), daily.answered(now));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.respite.internal.execution;
+
+import dev.respite.internal.state.Charge;
+import dev.respite.internal.state.Count;
+import dev.respite.internal.state.Draft;
+import dev.respite.internal.state.Hold;
+import dev.respite.internal.state.Key;
+import dev.respite.internal.state.Line;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the first moment at which a call fits all its limits without taking the place of a call that is ahead of it. */
+final class TurnFinder {
+    /** The longest and the shortest that an unclaimed turn keeps newcomers out. Between them, a quarter of a window. */
+    private static final long LONGEST_GRACE = 3_600_000;
+
+    private static final long SHORTEST_GRACE = 2_000;
+
+    /**
+     * A call's turn.
+     *
+     * @param binding the limit that makes it wait longest; null if that is a hold, or if it need not wait
+     * @param units what the binding limit must have room for: the call, and those ahead of it
+     */
+    record Found(long at, @Nullable Draw binding, long units) {}
+
+    private final Draft draft;
+    private final List<Draw> draws;
+    private final Bookings bookings;
+    private final long calls;
+    private final long now;
+
+    TurnFinder(Draft draft, List<Draw> draws, Bookings bookings, long calls, long now) {
+        this.draft = draft;
+        this.draws = draws;
+        this.bookings = bookings;
+        this.calls = calls;
+        this.now = now;
+    }
+
+    Found find(Map.@Nullable Entry<Key, Hold> hold) {
+        Found found = new Found(
+                hold == null ? now : afterHold(hold.getKey(), hold.getValue().until()), null, 0);
+        // A later turn in one limit can put the call behind more bookings in another, so look again if it has moved.
+        for (int pass = 0; pass < 2; pass++) {
+            for (Draw draw : draws) {
+                // One account's hold does not stop the others from using an app-wide limit meanwhile.
+                boolean stopped = hold != null
+                        && (hold.getKey().isAppWide() || !draw.key().isAppWide());
+                Found own =
+                        turnIn(draw, hold != null && stopped ? hold.getValue().until() : now, found.at);
+                found = own != null && own.at > found.at ? own : found;
+            }
+            if (found.at == now || draws.size() < 2) {
+                break;
+            }
+        }
+        return found;
+    }
+
+    /** With no count to go by, the held calls follow each other a millisecond apart. */
+    private long afterHold(Key key, long until) {
+        Line line = draft.state(key).line();
+        if (bookings.isNewcomer()) {
+            return Math.max(
+                    until,
+                    line.aheadOfNewcomer(now, now, units -> until + Line.MOMENT).lastDue() + 1);
+        }
+        return until + bookings.aheadIn(key, line) / bookings.unitsIn(key);
+    }
+
+    /** Null if the call fits this limit at {@code from}. */
+    private @Nullable Found turnIn(Draw draw, long from, long notBefore) {
+        Charge charge = draw.charge();
+        if (charge.cost() == 0 || draw.isColdStart()) {
+            return null;
+        }
+        Count count = draw.count();
+        Line line = draft.state(draw.key()).line();
+        Line.Ahead ahead;
+        if (line.isEmpty() || bookings.hasReserved(draw.key())) {
+            ahead = new Line.Ahead(0, 0);
+        } else if (bookings.isNewcomer()) {
+            long window = Math.max(charge.terms().period(), count.horizon(charge, now) - now);
+            long grace = Math.max(SHORTEST_GRACE, Math.min(window / 4, LONGEST_GRACE));
+            ahead = line.aheadOfNewcomer(
+                    now,
+                    now - grace,
+                    units -> count.horizon(charge, Math.max(notBefore, count.turnAt(charge, need(draw, units), from))));
+        } else {
+            ahead = new Line.Ahead(bookings.aheadIn(draw.key(), line), 0);
+        }
+        long units = need(draw, ahead.units());
+        long at = count.turnAt(charge, units, from);
+        if (at <= from) {
+            return null;
+        }
+        // A place that a cancelled job has left is not worth publishing one account's posts out of order.
+        return new Found(draw.key().isAppWide() ? at : Math.max(at, ahead.lastDue() + 1), draw, units);
+    }
+
+    /** A line counts in the units of its scope's dearest budget, so they are scaled to this one's. */
+    private long need(Draw draw, long unitsAhead) {
+        int cost = draw.charge().cost();
+        return unitsAhead * cost / bookings.unitsIn(draw.key()) + cost * calls;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.respite.internal.execution;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.respite.internal.execution.Admission.Denial;
+import dev.respite.internal.state.Key;
+import dev.respite.internal.state.Turn;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's waiting: how much of {@code maxWait} it has left, its turn, and its place among the {@link Waiters}. */
+final class Waiter {
+    /** How often the first in a queue asks again on a shared store, where a reply to another instance wakes nobody. */
+    private static final long SHARED_POLL = 200;
+
+    private final Engine engine;
+    private final long number;
+
+    // A caller that gives up may do so on another thread, so every method takes this object's lock.
+    private long waited;
+    private @Nullable Key queuedAt;
+
+    /** The turn of a call that has no job, which nothing else remembers. */
+    private @Nullable Turn turn;
+
+    /** When its last pause ended, by {@link System#nanoTime}, if it has not been sent since. */
+    private @Nullable Long awakeSince;
+
+    Waiter(Engine engine) {
+        this.engine = engine;
+        this.number = engine.waiters.nextNumber();
+    }
+
+    long number() {
+        return number;
+    }
+
+    synchronized @Nullable Turn turn() {
+        return turn;
+    }
+
+    /** The time that it spends asking the store between two pauses is waiting too. */
+    synchronized long timeLeft() {
+        if (awakeSince != null && engine.settings.timer() == null) {
+            long asking = (System.nanoTime() - awakeSince) / 1_000_000;
+            waited += asking;
+            awakeSince += asking * 1_000_000;
+        }
+        return engine.settings.maxWait() - waited;
+    }
+
+    /** Notes what the call has booked, and leaves a queue that it no longer waits in. */
+    void held(Denial denial, boolean hasJob) {
+        synchronized (this) {
+            turn = hasJob ? null : denial.turn() == null ? turn : denial.turn();
+        }
+        leaveQueueUnless(denial.awaited());
+    }
+
+    /** The call has been admitted, which used up its turn. */
+    void admitted() {
+        synchronized (this) {
+            turn = null;
+            awakeSince = null;
+        }
+        leaveQueueUnless(null);
+    }
+
+    /** The caller has gone, so its place goes to the others. */
+    void end() {
+        Turn booked;
+        synchronized (this) {
+            booked = turn;
+            turn = null;
+        }
+        if (booked != null) {
+            long now = engine.now();
+            var unused = engine.change(draft -> Bookings.leaveLines(draft, booked, now));
+        }
+        leaveQueueUnless(null);
+    }
+
+    /** Leaves its queue, unless that is the one to stay in. */
+    private void leaveQueueUnless(@Nullable Key stay) {
+        Key left;
+        synchronized (this) {
+            left = queuedAt == null || queuedAt.equals(stay) ? null : queuedAt;
+            queuedAt = left == null ? queuedAt : null;
+        }
+        if (left != null) {
+            engine.waiters.leave(left, number);
+        }
+    }
+
+    /** Ends when the time is up, or sooner if a reply may have made room or the block is released. */
+    CompletableFuture<?> sleep(Denial denial, long wait, long repliesSeen) {
+        long beganNanos = System.nanoTime();
+        long began = engine.now();
+        CompletableFuture<Boolean> woken = new CompletableFuture<>();
+        long millis = Math.min(register(denial, wait, repliesSeen, woken), timeLeft());
+        var timer = engine.settings.timer();
+        if (timer == null) {
+            var unused = woken.completeOnTimeout(false, millis, MILLISECONDS);
+        } else if (!woken.isDone()) {
+            timer.apply(Duration.ofMillis(millis)).whenComplete((done, failure) -> woken.complete(false));
+        }
+        CompletableFuture<?> over = woken.thenAccept(early -> {
+            long spent = timer == null
+                    ? (System.nanoTime() - beganNanos) / 1_000_000
+                    : early ? engine.now() - began : millis;
+            synchronized (this) {
+                waited += Math.max(1, spent);
+                awakeSince = System.nanoTime();
+            }
+            engine.events.waited(spent);
+        });
+        var unused = over.whenComplete((done, cancelled) -> woken.cancel(false));
+        return over;
+    }
+
+    /** Returns how long to sleep at most. */
+    private long register(Denial denial, long wait, long repliesSeen, CompletableFuture<Boolean> woken) {
+        Key awaited = denial.awaited();
+        if (awaited == null) {
+            engine.waiters.sleep(Key.of(denial.block().scope()), woken);
+            return wait;
+        }
+        synchronized (this) {
+            queuedAt = awaited;
+            if (!engine.waiters.awaitReply(awaited, number, repliesSeen, woken)) {
+                return Long.MAX_VALUE;
+            }
+        }
+        return engine.state.isShared() ? SHARED_POLL : wait;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.respite.internal.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.respite.internal.state.Key;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The callers of one guard that are waiting. Those that have a time to wait for sleep until then. Those that wait for a
+ * reply form a queue for each scope, of which only the first is woken; when it leaves, it wakes the next.
+ */
+final class Waiters {
+    /** The callers that wait for a reply in one scope, by the order in which they were first held. */
+    private static final class ReplyQueue {
+        final NavigableMap<Long, CompletableFuture<Boolean>> waiting = new TreeMap<>();
+
+        /** Whether a reply has come since the first of them last asked. */
+        boolean replied;
+    }
+
+    // Changed only under this object's lock. Futures are completed outside it, since that runs the callers' steps.
+    private final Map<Key, ReplyQueue> queues = new ConcurrentHashMap<>();
+    private final Map<Key, Set<CompletableFuture<Boolean>>> sleeping = new HashMap<>();
+    private final AtomicLong replies = new AtomicLong();
+    private final AtomicLong arrivals = new AtomicLong();
+    private boolean closed;
+
+    /** A new caller's number in the queues. */
+    long nextNumber() {
+        return arrivals.incrementAndGet();
+    }
+
+    /** Taken before a decision, this shows afterwards whether a reply has come in between. */
+    long replies() {
+        return replies.get();
+    }
+
+    /** How many callers must be let go before the one of this number, which may not be queued yet. */
+    int ahead(Key key, long number) {
+        if (!queues.containsKey(key)) {
+            return 0;
+        }
+        synchronized (this) {
+            ReplyQueue queue = queues.get(key);
+            return queue == null || number <= queue.waiting.firstKey() ? 0 : queue.waiting.size();
+        }
+    }
+
+    /** Queues a caller, or keeps its place. Returns whether it is the first, which must also look again by itself. */
+    boolean awaitReply(Key key, long number, long repliesSeen, CompletableFuture<Boolean> woken) {
+        boolean first;
+        boolean missedReply;
+        synchronized (this) {
+            ReplyQueue queue = queues.computeIfAbsent(key, unused -> new ReplyQueue());
+            boolean isNew = queue.waiting.put(number, woken) == null;
+            first = queue.waiting.firstKey() == number;
+            missedReply = closed || (first && (isNew ? replies.get() != repliesSeen : queue.replied));
+            queue.replied &= !first;
+        }
+        if (missedReply) {
+            woken.complete(true);
+        }
+        return first;
+    }
+
+    void leave(Key key, long number) {
+        CompletableFuture<Boolean> next = null;
+        synchronized (this) {
+            ReplyQueue queue = requireNonNull(queues.get(key));
+            boolean first = queue.waiting.firstKey() == number;
+            queue.waiting.remove(number);
+            if (queue.waiting.isEmpty()) {
+                queues.remove(key);
+            } else if (first) {
+                next = signalFirst(queue);
+            }
+        }
+        if (next != null) {
+            next.complete(true);
+        }
+    }
+
+    /** A reply has come in this scope, or its probe has ended. */
+    void wakeFirst(Key key) {
+        replies.incrementAndGet();
+        if (!queues.containsKey(key)) {
+            return;
+        }
+        CompletableFuture<Boolean> first;
+        synchronized (this) {
+            ReplyQueue queue = queues.get(key);
+            first = queue == null ? null : signalFirst(queue);
+        }
+        if (first != null) {
+            first.complete(true);
+        }
+    }
+
+    /** If the first caller is awake, it may have asked too early for this news, and must not go to sleep on that answer. */
+    private static CompletableFuture<Boolean> signalFirst(ReplyQueue queue) {
+        CompletableFuture<Boolean> first = queue.waiting.firstEntry().getValue();
+        queue.replied = first.isDone();
+        return first;
+    }
+
+    /** Completes the future with true if the scope is released first, and forgets it once it is done either way. */
+    @SuppressWarnings("CollectionUndefinedEquality") // The set goes by identity.
+    void sleep(Key key, CompletableFuture<Boolean> woken) {
+        synchronized (this) {
+            if (closed) {
+                woken.complete(true);
+            }
+            sleeping.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(woken);
+        }
+        var unused = woken.whenComplete((early, cancelled) -> {
+            synchronized (this) {
+                sleeping.computeIfPresent(key, (same, all) -> all.remove(woken) && all.isEmpty() ? null : all);
+            }
+        });
+    }
+
+    void wakeSleepers(Key key) {
+        Set<CompletableFuture<Boolean>> all;
+        synchronized (this) {
+            all = sleeping.remove(key);
+        }
+        if (all != null) {
+            all.forEach(woken -> woken.complete(true));
+        }
+    }
+
+    /** Wakes everyone, now and from now on. */
+    void close() {
+        List<CompletableFuture<Boolean>> all = new ArrayList<>();
+        synchronized (this) {
+            closed = true;
+            sleeping.values().forEach(all::addAll);
+            queues.values().forEach(queue -> all.addAll(queue.waiting.values()));
+        }
+        all.forEach(woken -> woken.complete(true));
+    }
+}

@@ -1,0 +1,126 @@
+package dev.respite.internal.state;
+
+import dev.respite.platform.Basis;
+import dev.respite.platform.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has been spent since midnight. Failed calls stay charged.
+ *
+ * <p>A limit that is only assumed holds nothing back, but past it calls go cautiously. If 150 are assumed, call 151
+ * goes alone. Each answer beyond the 150th then lets two more go, so an app that is allowed more soon runs freely, and
+ * one that is not is refused once and not once for each of its workers.
+ *
+ * @param flight kept only while no limit is stated
+ * @param spentLimit the stated limit that today's calls have used up, or 0
+ */
+public record DailyTotal(String name, Spending spent, Flight flight, long spentLimit) implements Count {
+    private static final long DAY = 86_400_000;
+
+    /** Beyond so many days, a change of the clocks no longer matters. */
+    private static final int EXACT_DAYS = 40;
+
+    @Override
+    public long turnAt(Charge charge, long units, long from) {
+        long limit = charge.terms().limit();
+        long usable = charge.usable(limit);
+        Refills refills = new Refills(usable - spent.total(from), usable);
+        if (limit == 0 || units <= refills.room()) {
+            return from;
+        }
+        Refills.Slot slot = refills.slotOf(units, charge.cost());
+        long midnight = horizon(charge, from);
+        for (int day = 0; day < Math.min(slot.window(), EXACT_DAYS); day++) {
+            midnight = horizon(charge, midnight);
+        }
+        return midnight + Math.max(0, slot.window() - EXACT_DAYS) * DAY + slot.stagger(DAY);
+    }
+
+    @Override
+    public long horizon(Charge charge, long at) {
+        return charge.terms().endOfDay().applyAsLong(at);
+    }
+
+    @Override
+    public long flightRoom(Charge charge, long now) {
+        long assumed = charge.terms().assumed();
+        if (charge.terms().limit() > 0 || assumed == 0) {
+            return Long.MAX_VALUE;
+        }
+        long answered = answered(now);
+        long cautious = Math.abs(assumed - answered) + charge.cost();
+        return flight.allowance(cautious, now) - flight.units(now);
+    }
+
+    /** Today's spending without the calls in flight. */
+    public long answered(long now) {
+        return Math.max(0, spent.total(now) - flight.units(now));
+    }
+
+    @Override
+    public Basis basis() {
+        return Basis.CALENDAR;
+    }
+
+    @Override
+    public DailyTotal take(Charge charge, long now) {
+        long limit = charge.terms().limit();
+        Spending more = spent.plus(charge.cost(), horizon(charge, now), charge.instance(), now);
+        // Cheap calls may still go once dear ones are turned away, but a new day or a new limit is a fresh start.
+        boolean stillSpent = spentLimit == limit && now < spent.end();
+        boolean usedUp = stillSpent || more.total(now) >= limit;
+        return new DailyTotal(name, more, limit == 0 ? flight.depart(charge, now) : flight, usedUp ? limit : 0);
+    }
+
+    /** This total after it has held a call back, marked as used up if the limit itself was in the way. */
+    public DailyTotal afterHolding(Charge charge, long now) {
+        long limit = charge.terms().limit();
+        return spent.total(now) + charge.cost() > limit ? new DailyTotal(name, spent, flight, limit) : this;
+    }
+
+    /** Whether a call's end could change the count, so that the store must hear of it. */
+    public static boolean needs(Receipt receipt) {
+        Terms terms = receipt.charge().terms();
+        return terms.limit() == 0
+                || receipt.counted() != receipt.charge().cost()
+                || receipt.at() >= terms.endOfDay().applyAsLong(receipt.sentAt());
+    }
+
+    @Override
+    public DailyTotal settle(Receipt receipt) {
+        Charge charge = receipt.charge();
+        long now = receipt.at();
+        // A call that was in flight over midnight may have been charged to the new day.
+        boolean sameDay = now < horizon(charge, receipt.sentAt());
+        long change = receipt.counted() - (sameDay ? charge.cost() : 0);
+        Spending after = spent.plus(change, horizon(charge, now), charge.instance(), now);
+        return new DailyTotal(name, after, flight.land(receipt), change < 0 || now >= spent.end() ? 0 : spentLimit);
+    }
+
+    /** How a used-up limit is shown to listeners and operators. The count itself holds the calls back. */
+    @Nullable
+    Hold notice() {
+        long midnight = spent.end();
+        return spentLimit == 0 ? null : Hold.of(Kind.WAIT, "budget." + name, Basis.CALENDAR, midnight, 0, midnight);
+    }
+
+    @Override
+    public Count join(Count stored, Join join) {
+        if (!(stored instanceof DailyTotal other)) {
+            return stored;
+        }
+        long usedUp = Math.max(
+                join.now() < spent.end() ? spentLimit : 0, join.now() < other.spent.end() ? other.spentLimit : 0);
+        return new DailyTotal(name, spent.join(other.spent, join), flight.join(other.flight, join), usedUp);
+    }
+
+    @Override
+    public Level level(Charge charge, long now) {
+        return new Level(spent.total(now), charge.terms().limit(), horizon(charge, now));
+    }
+
+    @Override
+    public long expiresAt() {
+        return spent.end();
+    }
+}

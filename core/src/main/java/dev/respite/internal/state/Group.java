@@ -1,0 +1,57 @@
+package dev.respite.internal.state;
+
+/**
+ * Neighbours in a {@link Line}, kept as one record. Within it, turns are taken to be evenly spread, and to be used in
+ * order.
+ *
+ * @param booked how many calls it has ever had
+ * @param calls how many of those are still waiting
+ * @param units what the waiting ones cost
+ */
+public record Group(long firstRank, long lastRank, long firstDue, long lastDue, int booked, int calls, long units) {
+    static Group of(Turn.Place place, long due) {
+        return new Group(place.rank(), place.rank(), due, due, 1, 1, place.units());
+    }
+
+    boolean has(long rank, long due) {
+        return firstRank <= rank && rank <= lastRank && firstDue <= due && due <= lastDue;
+    }
+
+    /** Whether the other starts the moment that this one ends, so that joining the two loses nothing. */
+    boolean leadsInto(Group next) {
+        return next.firstDue - lastDue <= 1 && next.firstRank >= lastRank && calls == booked;
+    }
+
+    Group plus(Group other) {
+        return new Group(
+                Math.min(firstRank, other.firstRank),
+                Math.max(lastRank, other.lastRank),
+                Math.min(firstDue, other.firstDue),
+                Math.max(lastDue, other.lastDue),
+                booked + other.booked,
+                calls + other.calls,
+                units + other.units);
+    }
+
+    Group without(Turn.Place place) {
+        return new Group(firstRank, lastRank, firstDue, lastDue, booked, calls - 1, Math.max(0, units - place.units()));
+    }
+
+    long unitsRankedBefore(long rank) {
+        return unitsOfFirst(share(rank, firstRank, lastRank));
+    }
+
+    long unitsDueBefore(long instant) {
+        return unitsOfFirst(share(instant, firstDue, lastDue));
+    }
+
+    private static double share(long point, long first, long last) {
+        return Math.max(0, Math.min(1, (double) (point - first) / (last - first + 1)));
+    }
+
+    /** What is still waiting among the first part of the group. */
+    private long unitsOfFirst(double share) {
+        double waiting = Math.max(0, share * booked - (booked - calls));
+        return Math.round(units * waiting / calls);
+    }
+}

@@ -1,0 +1,170 @@
+package dev.respite.internal.state;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The held calls that have booked a turn in one scope. It knows no job, only groups of them, so its row stays small
+ * however long it is. Each job remembers its own rank and due time in its {@link Turn}.
+ *
+ * <p>Say a window takes two calls, and jobs A to D are due at 1:00, 1:00, 2:00 and 2:00. A block comes, so A and B
+ * return at 1:00 and are put off until 2:00. They keep their rank of 1:00. C then returns at 2:00, sees two calls of an
+ * earlier rank still waiting, and books 3:00. Every job moves once, and none overtakes another.
+ *
+ * @param groups in order of their first due time
+ * @param reserved units that are set aside for jobs that are under way
+ * @param lastParked the latest job that was put off for only a moment
+ */
+public record Line(
+        List<Group> groups, Spending reserved, @Nullable Parked lastParked) {
+    public static final Line EMPTY = new Line(List.of(), Spending.NONE, null);
+
+    /** The most calls in one line. A further one is held back all the same, but books no turn. */
+    public static final int MAX_CALLS = 1_000_000;
+
+    /** How long after its due time a job that has not come back still has its rank. */
+    static final long KEPT = 3_600_000;
+
+    /** A job that is put off for no longer than this is not overtaken, even by one for which there is room. */
+    public static final long MOMENT = 2_000;
+
+    private static final int MAX_GROUPS = 128;
+
+    /** A job's rank, and when it is due. */
+    public record Parked(long rank, long due) {}
+
+    /**
+     * The calls that one call must let go first.
+     *
+     * @param lastDue when the last of them is due; long ago if there is none
+     */
+    public record Ahead(long units, long lastDue) {}
+
+    /**
+     * Those ahead of a newcomer: every group that is due while the newcomer would take room from it. Letting one group
+     * go first delays the newcomer, which may bring the next group within its reach.
+     *
+     * @param lapsedBefore a turn that was due before this and has not been claimed no longer counts
+     * @param horizonBehind for a number of units ahead, until when the newcomer would then take room
+     */
+    public Ahead aheadOfNewcomer(long now, long lapsedBefore, LongUnaryOperator horizonBehind) {
+        long units = reserved.total(now);
+        long lastDue = 0;
+        for (Group group : groups) {
+            if (group.firstDue() > lastDue && group.firstDue() >= horizonBehind.applyAsLong(units)) {
+                break;
+            }
+            units += group.units() - group.unitsDueBefore(lapsedBefore);
+            lastDue = Math.max(lastDue, group.lastDue());
+        }
+        return new Ahead(units, lastDue);
+    }
+
+    /**
+     * The units ahead of a job that comes back. Those that were due before it have had their chance, so if it is on
+     * time, only the ones of an earlier rank that have been put off count.
+     */
+    public long aheadOf(long rank, long due, long now) {
+        long units = reserved.total(now);
+        boolean early = now < due;
+        for (Group group : groups) {
+            if (group.has(rank, due)) {
+                units += early ? Math.max(0, group.unitsRankedBefore(rank) - group.unitsDueBefore(now)) : 0;
+            } else if (group.lastDue() >= Math.min(due, now)) {
+                units += group.unitsRankedBefore(rank);
+            }
+        }
+        return units;
+    }
+
+    /** When a job of this rank may go without overtaking one that was put off for a moment; possibly in the past. */
+    public long behindParked(long rank) {
+        return lastParked != null && lastParked.rank < rank ? lastParked.due + 1 : 0;
+    }
+
+    public Line book(Turn.Place place, long due, boolean momentary, long now) {
+        Group added = Group.of(place, due);
+        List<Group> more = live(now);
+        int at = more.size();
+        while (at > 0 && more.get(at - 1).firstDue() > due) {
+            at--;
+        }
+        if (at > 0 && (more.get(at - 1).leadsInto(added) || more.get(at - 1).has(place.rank(), due))) {
+            more.set(at - 1, more.get(at - 1).plus(added));
+        } else {
+            more.add(at, added);
+        }
+        if (more.size() > MAX_GROUPS) {
+            joinSmallestNeighbours(more);
+        }
+        return new Line(List.copyOf(more), reserved, momentary ? new Parked(place.rank(), due) : lastParked);
+    }
+
+    /** Joining a group that has been put off with one that has not would hide it from those whom it outranks. */
+    private static void joinSmallestNeighbours(List<Group> groups) {
+        int best = 0;
+        long smallest = Long.MAX_VALUE;
+        for (int i = 0; i + 1 < groups.size(); i++) {
+            Group one = groups.get(i);
+            Group next = groups.get(i + 1);
+            boolean inOrder = one.lastRank() <= next.firstRank() && one.lastDue() <= next.firstDue();
+            long size = one.booked() + next.booked() + (inOrder ? 0L : MAX_CALLS);
+            if (size < smallest) {
+                smallest = size;
+                best = i;
+            }
+        }
+        groups.set(best, groups.get(best).plus(groups.remove(best + 1)));
+    }
+
+    public Line leave(Turn.Place place, long due, long now) {
+        List<Group> fewer = live(now);
+        for (int i = 0; i < fewer.size(); i++) {
+            if (fewer.get(i).has(place.rank(), due)) {
+                fewer.set(i, fewer.get(i).without(place));
+                break;
+            }
+        }
+        fewer.removeIf(group -> group.calls() == 0);
+        return new Line(List.copyOf(fewer), reserved, fewer.isEmpty() ? null : lastParked);
+    }
+
+    private List<Group> live(long now) {
+        List<Group> live = new ArrayList<>(groups);
+        live.removeIf(group -> group.lastDue() + KEPT <= now);
+        return live;
+    }
+
+    /** Sets units aside until an instant, or with a negative number gives them back. */
+    public Line reserve(long units, long until, long now) {
+        return new Line(groups, reserved.plus(units, until, 0, now), lastParked);
+    }
+
+    public boolean isEmpty() {
+        return groups.isEmpty() && reserved.cells().isEmpty();
+    }
+
+    public boolean isFull() {
+        return groups.stream().mapToLong(Group::calls).sum() >= MAX_CALLS;
+    }
+
+    /** How many calls are waiting. */
+    public long length(long now) {
+        return live(now).stream().mapToLong(Group::calls).sum();
+    }
+
+    /** When the last of them is due; long ago if there is none. */
+    public long lastDue() {
+        long last = 0;
+        for (Group group : groups) {
+            last = Math.max(last, group.lastDue());
+        }
+        return last;
+    }
+
+    long expiresAt() {
+        return Math.max(groups.isEmpty() ? 0 : lastDue() + KEPT, reserved.end());
+    }
+}

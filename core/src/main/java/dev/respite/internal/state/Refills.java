@@ -1,0 +1,29 @@
+package dev.respite.internal.state;
+
+/**
+ * A limit that comes back all at once, window after window.
+ *
+ * @param room what is left now
+ * @param perWindow what each later window brings
+ */
+record Refills(long room, long perWindow) {
+    /**
+     * Where a unit falls that does not fit now.
+     *
+     * @param window 0 for the next window, 1 for the one after it
+     * @param call how many calls go before it in that window
+     */
+    record Slot(long window, long call, long callsPerWindow) {
+        /** A millisecond for each call before it, or less if the turns would otherwise fill over half the window. */
+        long stagger(long period) {
+            return (long) (call * Math.min(1, period / 2.0 / callsPerWindow));
+        }
+    }
+
+    /** With 3 left and 10 a window, the 15th unit is the second call of window 1. What cannot buy a call is lost. */
+    Slot slotOf(long units, int cost) {
+        long callsPerWindow = Math.max(1, perWindow / cost);
+        long before = Math.max(0, (units + cost - 1) / cost - Math.max(0, room) / cost - 1);
+        return new Slot(before / callsPerWindow, before % callsPerWindow, callsPerWindow);
+    }
+}

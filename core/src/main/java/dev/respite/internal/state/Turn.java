@@ -1,0 +1,34 @@
+package dev.respite.internal.state;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a held job has booked, or what a job that is under way has reserved.
+ *
+ * @param route the route of the call that was held; the turn is used up when such a call goes
+ * @param due when the job was told to come back; for a reservation, when it lapses
+ * @param reserved whether the places are set aside for use now, as opposed to booked for later
+ */
+public record Turn(String route, long due, boolean reserved, List<Place> places) implements Entry {
+    /**
+     * A job's place in the {@link Line} of one scope.
+     *
+     * @param rank its order among the others: the time that it was first given, which stays when its turn moves
+     */
+    public record Place(Key key, int units, long rank) {}
+
+    public @Nullable Place placeIn(Key key) {
+        for (Place place : places) {
+            if (place.key.equals(key)) {
+                return place;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public long expiresAt() {
+        return reserved ? due : due + Line.KEPT;
+    }
+}

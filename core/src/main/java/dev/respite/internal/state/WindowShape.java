@@ -1,0 +1,49 @@
+package dev.respite.internal.state;
+
+import dev.respite.internal.rules.Reading;
+
+/**
+ * What stays the same from one reported window to the next.
+ *
+ * @param sizeStated whether the platform gave the size, which is otherwise the most that has been seen to be left
+ * @param periodStated whether the length is known, which is otherwise the longest wait for a reset that has been seen
+ * @param lag how much later than a whole period the next window may end, if the first call after a reset starts it
+ */
+public record WindowShape(int size, boolean sizeStated, long period, boolean periodStated, int lag) {
+    static final WindowShape UNKNOWN = new WindowShape(0, false, 0, false, 0);
+
+    /** Servers round an instant to whole seconds. */
+    static final int ROUNDING = 1_000;
+
+    WindowShape learn(Reading reading, Receipt receipt) {
+        boolean stated = reading.limit() > 0 && reading.limit() >= reading.remaining();
+        long seen = Math.max(
+                size, reading.remaining() + Math.max(1, receipt.charge().cost()));
+        long known = reading.period() > 0
+                ? reading.period()
+                : receipt.charge().terms().period();
+        long wait = reading.resetAt() - receipt.at();
+        // A reset that is further off than the documented period shows that period to be wrong.
+        boolean periodHolds = known > 0 && wait <= known + 2 * ROUNDING;
+        long drift = Math.max(reading.relative() ? 0 : ROUNDING, Math.min(receipt.latency(), ROUNDING) * 3 / 2);
+        return new WindowShape(
+                clamp(stated ? reading.limit() : seen),
+                stated,
+                periodHolds ? known : Math.max(period, wait),
+                periodHolds,
+                (int) Math.max(lag, drift));
+    }
+
+    WindowShape withoutPeriod() {
+        return new WindowShape(size, sizeStated, 0, false, lag);
+    }
+
+    /** The time from one batch of turns to the next. It errs late, since a job that comes early is put off again. */
+    long cycle() {
+        return period + Math.max(period / 80, lag);
+    }
+
+    static int clamp(long units) {
+        return (int) Math.max(-1 << 30, Math.min(units, 1 << 30));
+    }
+}

@@ -1,0 +1,133 @@
+package dev.respite.internal.sync;
+
+import dev.respite.internal.state.ColdStart;
+import dev.respite.internal.state.Count;
+import dev.respite.internal.state.DailyTotal;
+import dev.respite.internal.state.Flight;
+import dev.respite.internal.state.ReportedWindow;
+import dev.respite.internal.state.SlidingLog;
+import dev.respite.internal.state.Spending;
+import dev.respite.internal.state.Usage;
+import dev.respite.internal.state.WindowShape;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+
+/** The part of {@link RowFormat} that stores a count: a letter for its type, and then its components in order. */
+final class CountFormat {
+    private CountFormat() {}
+
+    static void write(DataOutput out, Count count) throws IOException {
+        if (count instanceof SlidingLog log) {
+            begin(out, 'S', log);
+            writeSpending(out, log.spent());
+            out.writeLong(log.latency());
+        } else if (count instanceof DailyTotal daily) {
+            begin(out, 'D', daily);
+            writeSpending(out, daily.spent());
+            writeFlight(out, daily.flight());
+            out.writeLong(daily.spentLimit());
+        } else if (count instanceof ReportedWindow window) {
+            begin(out, 'R', window);
+            writeWindow(out, window);
+        } else if (count instanceof Usage usage) {
+            begin(out, 'U', usage);
+            writeUsage(out, usage);
+        } else if (count instanceof ColdStart cold) {
+            begin(out, 'C', cold);
+            writeFlight(out, cold.flight());
+        } else {
+            throw new IllegalArgumentException("No format for " + count.getClass());
+        }
+    }
+
+    private static void begin(DataOutput out, char type, Count count) throws IOException {
+        out.writeByte(type);
+        out.writeUTF(count.name());
+    }
+
+    static Count read(DataInput in) throws IOException {
+        int type = in.readByte();
+        String name = Fields.readName(in);
+        return switch (type) {
+            case 'S' -> new SlidingLog(name, readSpending(in), in.readLong());
+            case 'D' -> new DailyTotal(name, readSpending(in), readFlight(in), in.readLong());
+            case 'R' -> readWindow(in, name);
+            case 'U' -> readUsage(in, name);
+            case 'C' -> new ColdStart(readFlight(in));
+            default -> throw new IOException("Unknown type of count");
+        };
+    }
+
+    private static void writeWindow(DataOutput out, ReportedWindow window) throws IOException {
+        WindowShape shape = window.shape();
+        out.writeInt(shape.size());
+        out.writeBoolean(shape.sizeStated());
+        out.writeLong(shape.period());
+        out.writeBoolean(shape.periodStated());
+        out.writeInt(shape.lag());
+        out.writeUTF(window.source().name());
+        out.writeInt(window.reported());
+        out.writeInt(window.counted());
+        out.writeBoolean(window.contested());
+        Fields.writeLongs(out, window.earliestReset(), window.resetAt(), window.answeredAt());
+        writeFlight(out, window.flight());
+    }
+
+    private static ReportedWindow readWindow(DataInput in, String name) throws IOException {
+        return new ReportedWindow(
+                name,
+                new WindowShape(in.readInt(), in.readBoolean(), in.readLong(), in.readBoolean(), in.readInt()),
+                ReportedWindow.Source.valueOf(in.readUTF()),
+                in.readInt(),
+                in.readInt(),
+                in.readBoolean(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                readFlight(in));
+    }
+
+    private static void writeUsage(DataOutput out, Usage usage) throws IOException {
+        out.writeInt(usage.percent());
+        out.writeInt(usage.run());
+        out.writeInt(usage.callsAPoint());
+        Fields.writeLongs(out, usage.period(), usage.readAt(), usage.lastTake(), usage.reliefAt(), usage.expiresAt());
+        writeFlight(out, usage.flight());
+    }
+
+    private static Usage readUsage(DataInput in, String name) throws IOException {
+        return new Usage(
+                name,
+                in.readInt(),
+                in.readInt(),
+                in.readInt(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                readFlight(in));
+    }
+
+    static void writeSpending(DataOutput out, Spending spending) throws IOException {
+        Fields.writeList(
+                out, spending.cells(), cell -> Fields.writeLongs(out, cell.until(), cell.instance(), cell.units()));
+    }
+
+    static Spending readSpending(DataInput in) throws IOException {
+        List<Spending.Cell> cells =
+                Fields.readList(in, () -> new Spending.Cell(in.readLong(), in.readLong(), in.readLong()));
+        return cells.isEmpty() ? Spending.NONE : new Spending(cells);
+    }
+
+    private static void writeFlight(DataOutput out, Flight flight) throws IOException {
+        writeSpending(out, flight.calls());
+    }
+
+    private static Flight readFlight(DataInput in) throws IOException {
+        Spending calls = readSpending(in);
+        return calls.cells().isEmpty() ? Flight.NONE : new Flight(calls);
+    }
+}
