@@ -125,13 +125,19 @@ public final class Content {
         return false;
     }
 
+    /** The boundary that a multipart {@code Content-Type} names. */
+    static @Nullable String boundaryOf(String type) {
+        Matcher boundary = BOUNDARY.matcher(type);
+        return !boundary.find() ? null : boundary.group(1) != null ? boundary.group(1) : boundary.group(2);
+    }
+
     /** RFC 7578: each part follows a boundary line, and has headers, an empty line and its value. */
     private @Nullable String part(String name) {
-        Matcher boundary = BOUNDARY.matcher(type);
-        if (!boundary.find()) {
+        String boundary = boundaryOf(type);
+        if (boundary == null) {
             return null;
         }
-        String delimiter = "\r\n--" + (boundary.group(1) != null ? boundary.group(1) : boundary.group(2));
+        String delimiter = "\r\n--" + boundary;
         String body = "\r\n" + new String(bytes, ISO_8859_1);
         int start = body.indexOf(delimiter);
         while (start >= 0) {

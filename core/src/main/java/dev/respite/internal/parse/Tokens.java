@@ -58,6 +58,12 @@ public final class Tokens {
                 return token;
             }
         }
+        // Google's client signs the items of a batch, and not the batch.
+        List<HttpPart> items = HttpPart.allIn(content.type(), content::text);
+        String ofFirstItem = items.isEmpty() ? null : items.get(0).header("Authorization");
+        if (ofFirstItem != null) {
+            return inAuthorization(ofFirstItem);
+        }
         // Slack's name for it. Elsewhere "token" may be a cursor or a one-time code.
         return SLACK.matcher(String.valueOf(uri.getRawPath())).matches() ? content.formField("token") : null;
     }

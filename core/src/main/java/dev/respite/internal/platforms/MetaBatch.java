@@ -2,6 +2,7 @@ package dev.respite.internal.platforms;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.parse.JsonValues;
 import dev.respite.internal.rules.Address;
@@ -12,44 +13,58 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
-/** The replies inside a batch's 200. Source: developers.facebook.com/docs/graph-api/batch-requests. */
+/**
+ * Meta's batches. The reply is a 200 with an array that answers the {@linkplain MetaBatchRequests requests} in their
+ * order, and each item counts as a call. Source: developers.facebook.com/docs/graph-api/batch-requests.
+ */
 final class MetaBatch implements Batching {
-    /** How much of a batch is read, in bytes. */
-    private static final int LIMIT = 8 * 1024 * 1024;
-
     /** Meta takes 50. */
-    private static final int MAX_ITEMS = 100;
+    static final int MAX_ITEMS = 100;
 
-    @Override
-    public int bodyLimit(Address request) {
-        return isBatch(request) ? LIMIT : 0;
+    private static final Pattern USE_CASE_ERROR = Pattern.compile("\"code\"\\s*:\\s*800\\d\\d\\b");
+
+    /** A batch is a POST to the root, or one with a {@code batch} parameter. */
+    static boolean isBatch(Address address) {
+        return !address.isRead()
+                && (address.segments().isEmpty()
+                        || address.hasParameter("batch")
+                        || MetaBatchRequests.field(address) != null);
     }
 
     @Override
-    public List<Exchange> replies(Exchange batch) {
-        return batch.status() < 300 && isBatch(batch.address())
-                ? items(batch.reply()).stream()
-                        .map(item -> batch.item(batch.call(), item))
+    public int bodyLimit(Address request) {
+        return isBatch(request) ? BODY_LIMIT : 0;
+    }
+
+    @Override
+    public List<Call> calls(Address request) {
+        return isBatch(request)
+                ? MetaBatchRequests.of(request).stream()
+                        .flatMap(Optional::stream)
                         .toList()
                 : List.of();
     }
 
-    /** A batch is a POST to the root, or one with a {@code batch} parameter. */
-    static boolean isBatch(Address address) {
-        return !address.isRead() && (address.segments().isEmpty() || address.hasParameter("batch"));
-    }
-
-    private static List<Reply> items(Reply batch) {
-        List<Reply> items = new ArrayList<>();
-        try (JsonParser parser = JsonValues.parser(batch, LIMIT)) {
+    @Override
+    public List<Exchange> replies(Exchange batch) {
+        if (batch.status() >= 300 || !isBatch(batch.address())) {
+            return List.of();
+        }
+        List<Optional<Call>> requests = MetaBatchRequests.of(batch.address());
+        List<Exchange> items = new ArrayList<>();
+        try (JsonParser parser = JsonValues.parser(batch.reply(), BODY_LIMIT)) {
             boolean list = parser.nextToken() == JsonToken.START_ARRAY;
-            while (list && items.size() < MAX_ITEMS && parser.nextToken() != JsonToken.END_ARRAY) {
-                // An item is null if it timed out.
-                if (parser.currentToken() == JsonToken.START_OBJECT) {
-                    items.add(item(parser, batch.headers().get(MetaUsage.USE_CASES)));
+            for (int i = 0; list && i < MAX_ITEMS; i++) {
+                if (parser.nextToken() == JsonToken.START_OBJECT) {
+                    Call call = (i < requests.size() ? requests.get(i) : Optional.<Call>empty())
+                            .map(item -> Batching.withAccount(item, header -> null, batch.call()))
+                            .orElse(batch.call());
+                    items.add(item(parser, call, batch));
                 } else {
+                    // An item is null if it timed out.
                     list = parser.currentToken() == JsonToken.VALUE_NULL;
                 }
             }
@@ -59,8 +74,7 @@ final class MetaBatch implements Batching {
         return items;
     }
 
-    /** An item often comes without headers. The usage header of the whole batch then speaks for it. */
-    private static Reply item(JsonParser parser, @Nullable String batchUsage) throws IOException {
+    private static Exchange item(JsonParser parser, Call call, Exchange batch) throws IOException {
         int status = 200;
         String body = "";
         Map<String, List<String>> headers = new HashMap<>();
@@ -75,24 +89,36 @@ final class MetaBatch implements Batching {
                         Math.min(parser.getTextLength(), JsonValues.LIMIT));
             } else if (name.equals("headers") && token == JsonToken.START_ARRAY) {
                 while (parser.nextToken() == JsonToken.START_OBJECT) {
-                    header(parser, headers);
+                    Map<String, String> header = fields(parser);
+                    headers.put(header.getOrDefault("name", ""), List.of(header.getOrDefault("value", "")));
                 }
             }
             parser.skipChildren();
         }
-        if (batchUsage != null && headers.keySet().stream().noneMatch(MetaUsage.USE_CASES::equalsIgnoreCase)) {
-            headers.put(MetaUsage.USE_CASES, List.of(batchUsage));
+        Exchange item = batch.item(call, Reply.of(status, headers, body));
+        // An item often comes without headers. The batch's own usage then speaks for it, if that can be about it.
+        String usage = batch.header(MetaUsage.USE_CASES);
+        if (usage != null && item.header(MetaUsage.USE_CASES) == null && isAbout(item, usage)) {
+            headers.put(MetaUsage.USE_CASES, List.of(usage));
+            return batch.item(call, Reply.of(status, headers, body));
         }
-        return Reply.of(status, headers, body);
+        return item;
     }
 
-    private static void header(JsonParser parser, Map<String, List<String>> headers) throws IOException {
+    private static boolean isAbout(Exchange item, String usage) {
+        return usage.contains('"' + String.valueOf(item.route().nameOf(MetaObjects.OBJECT)) + '"')
+                || (item.status() >= 400
+                        && USE_CASE_ERROR.matcher(item.reply().body()).find());
+    }
+
+    /** The scalar fields of the object that the parser has just entered. */
+    static Map<String, String> fields(JsonParser parser) throws IOException {
         Map<String, String> fields = new HashMap<>();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
             fields.put(name, parser.getValueAsString(""));
             parser.skipChildren();
         }
-        headers.put(fields.getOrDefault("name", ""), List.of(fields.getOrDefault("value", "")));
+        return fields;
     }
 }

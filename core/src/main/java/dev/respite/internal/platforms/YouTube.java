@@ -82,6 +82,7 @@ public final class YouTube {
     public static final PlatformSpec TABLE = new TableBuilder("youtube")
             .hosts("youtube.googleapis.com", "www.googleapis.com/youtube/", "www.googleapis.com/upload/youtube/")
             .ignoring("upload|resumable")
+            .batching(new GoogleBatch())
             .renamingRoutes((address, route) -> isChunk(address) ? route + " chunk" : route)
             .rules(
                     RuleSpec.cap("youtube.user-day")

@@ -23,6 +23,7 @@ public final class Route {
     private final String mergedName;
     private final List<String> buckets;
     private final List<Claim> claims;
+    private final List<Route> items;
 
     /**
      * Places a call.
@@ -34,6 +35,7 @@ public final class Route {
         this.rulebook = rulebook;
         this.memoryVersion = memoryVersion;
         this.address = address;
+        this.items = items;
         this.host = platform.perHost ? address.host() : "";
         this.ownName = platform.routeName(address);
         this.mergedName = rulebook.merged(address, ownName);
@@ -100,6 +102,17 @@ public final class Route {
 
     public List<Claim> claims() {
         return claims;
+    }
+
+    boolean drawsOn(Claim claim) {
+        return claims.stream()
+                .anyMatch(
+                        own -> own.count().equals(claim.count()) && own.bucket().equals(claim.bucket()));
+    }
+
+    /** Whether a claim is the whole app's, or one that no item of this batch is without. True if it is no batch. */
+    boolean isSharedByAllItems(Claim claim) {
+        return items.isEmpty() || claim.appWide() || items.stream().allMatch(item -> item.drawsOn(claim));
     }
 
     /** The name of the call's bucket of this kind, or null if it is in none. */

@@ -23,10 +23,11 @@ final class RuleEvaluator {
         RuleEvaluator evaluator = new RuleEvaluator();
         boolean refused = evaluator.apply(x);
         // Other items of a batch may have gone through, so the batch is never resent.
-        for (Exchange item : x.platform().batching.replies(x)) {
+        List<Exchange> items = x.platform().batching.replies(x);
+        for (Exchange item : items) {
             evaluator.apply(item);
         }
-        return new Verdict(refused && !followsAnotherRequest(x), List.copyOf(evaluator.limits), x);
+        return new Verdict(refused && !followsAnotherRequest(x), List.copyOf(evaluator.limits), x, items);
     }
 
     /**

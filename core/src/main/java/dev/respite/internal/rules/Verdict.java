@@ -2,6 +2,7 @@ package dev.respite.internal.rules;
 
 import dev.respite.internal.parse.Times;
 import dev.respite.platform.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -9,16 +10,18 @@ import org.jspecify.annotations.Nullable;
 /** What a platform's rules make of one reply. */
 public final class Verdict {
     /** A success, or a failure that waiting does not fix. */
-    public static final Verdict NONE = new Verdict(false, List.of(), null);
+    public static final Verdict NONE = new Verdict(false, List.of(), null, List.of());
 
     private final boolean refused;
     private final List<Limit> limits;
     private final @Nullable Exchange exchange;
+    private final List<Exchange> items;
 
-    Verdict(boolean refused, List<Limit> limits, @Nullable Exchange exchange) {
+    Verdict(boolean refused, List<Limit> limits, @Nullable Exchange exchange, List<Exchange> items) {
         this.refused = refused;
         this.limits = limits;
         this.exchange = exchange;
+        this.items = items;
     }
 
     /** Whether the platform turned the call away, so that it is safe to send again. */
@@ -71,13 +74,29 @@ public final class Verdict {
             return null;
         }
         Reading least = null;
-        for (Reading reading : claim.spec().readings(exchange)) {
-            if (reading.slot() == claim.slot() && (least == null || reading.remaining() < least.remaining())) {
-                least = reading;
+        for (Exchange source : sourcesOf(claim, exchange)) {
+            for (Reading reading : claim.spec().readings(source)) {
+                if (reading.slot() == claim.slot() && (least == null || reading.remaining() < least.remaining())) {
+                    least = reading;
+                }
             }
         }
         // A cached reply describes a window of the past.
         return least == null || exchange.isCached() ? null : least;
+    }
+
+    /** A batch's own headers do not say which ad account they measure, so they speak only for what all its items share. */
+    private List<Exchange> sourcesOf(Claim claim, Exchange whole) {
+        List<Exchange> sources = new ArrayList<>();
+        for (Exchange item : items) {
+            if (item.route().drawsOn(claim)) {
+                sources.add(item);
+            }
+        }
+        if (whole.route().isSharedByAllItems(claim)) {
+            sources.add(whole);
+        }
+        return sources;
     }
 
     /** How much of what was taken for the call the platform really counted. */
