@@ -11,7 +11,7 @@
 
   <artifactId>respite-sdks</artifactId>
   <name>Respite for SDKs</name>
-  <description>Reads the exceptions of RestFB, Google's API client, Twitter4J and Feign.</description>
+  <description>Reads and guards the platforms' SDKs, Apache HttpClient, JAX-RS and Feign.</description>
 
   <properties>
     <module.name>dev.respite.sdks</module.name>
@@ -21,6 +21,10 @@
     <dependency>
       <groupId>dev.respite</groupId>
       <artifactId>respite-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.respite</groupId>
+      <artifactId>respite-okhttp</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.respite</groupId>
@@ -49,6 +53,48 @@
       <groupId>io.github.openfeign</groupId>
       <artifactId>feign-core</artifactId>
       <version>13.17</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.facebook.business.sdk</groupId>
+      <artifactId>facebook-java-business-sdk</artifactId>
+      <version>24.0.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.twitter</groupId>
+      <artifactId>twitter-api-java-sdk</artifactId>
+      <version>2.0.3</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.slack.api</groupId>
+      <artifactId>slack-api-client</artifactId>
+      <version>1.51.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.github.pengrad</groupId>
+      <artifactId>java-telegram-bot-api</artifactId>
+      <version>10.1.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.telegram</groupId>
+      <artifactId>telegrambots-meta</artifactId>
+      <version>10.2.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.6.5</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.core</groupId>
+      <artifactId>jersey-client</artifactId>
+      <version>3.1.11</version>
       <optional>true</optional>
     </dependency>
     <dependency>

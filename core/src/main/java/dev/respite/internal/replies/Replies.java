@@ -5,6 +5,7 @@ import dev.respite.http.ReplyReader;
 import dev.respite.internal.Causes;
 import dev.respite.internal.Faults;
 import dev.respite.internal.jdk.JdkReader;
+import dev.respite.internal.jdk.UrlConnectionReader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -44,6 +45,7 @@ public final class Replies {
             }
         }
         readers.add(new JdkReader());
+        readers.add(new UrlConnectionReader());
         return new Replies(readers);
     }
 

@@ -1,17 +1,21 @@
 package dev.respite.sdks;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the exceptions and responses of RestFB, Google's API client, Twitter4J and Feign, or of those among them that
- * are on the class path. Respite finds it by itself, as a {@link java.util.ServiceLoader} service.
+ * Reads the results and exceptions of every supported SDK and HTTP client that is on the class path. Respite finds it by
+ * itself, as a {@link java.util.ServiceLoader} service.
  */
 public final class SdkReader implements ReplyReader {
     private final List<ReplyReader> readers = new ArrayList<>();
@@ -28,6 +32,28 @@ public final class SdkReader implements ReplyReader {
         }
         if (isUsable("Feign", "feign.FeignException", "feign.TypedResponse")) {
             readers.add(new FeignReader());
+        }
+        if (isPresent("com.facebook.ads.sdk.APIResponse")) {
+            readers.add(new MetaReader());
+        }
+        if (isPresent("com.twitter.clientlib.ApiResponse")) {
+            readers.add(new XReader());
+        }
+        if (isUsable(
+                "Slack", "com.slack.api.methods.SlackApiException", "com.slack.api.methods.SlackApiTextResponse")) {
+            readers.add(new SlackReader());
+        }
+        if (isPresent("com.pengrad.telegrambot.TelegramException")) {
+            readers.add(new PengradReader());
+        }
+        if (isPresent("org.telegram.telegrambots.meta.api.objects.ResponseParameters")) {
+            readers.add(new TelegramBotsReader());
+        }
+        if (isPresent("org.apache.hc.client5.http.HttpResponseException")) {
+            readers.add(new ApacheReader());
+        }
+        if (isPresent("jakarta.ws.rs.core.Response")) {
+            readers.add(new JaxRsReader());
         }
     }
 
@@ -65,6 +91,15 @@ public final class SdkReader implements ReplyReader {
     static boolean wasThrownIn(Throwable failure, String prefix) {
         return Arrays.stream(failure.getStackTrace())
                 .anyMatch(frame -> (frame.getClassName() + '.' + frame.getMethodName()).startsWith(prefix));
+    }
+
+    static void addHeader(Map<String, List<String>> headers, String name, @Nullable String value) {
+        headers.computeIfAbsent(name, first -> new ArrayList<>(1)).add(requireNonNullElse(value, ""));
+    }
+
+    /** Text as a JSON string, for a reader that has to rebuild a body. */
+    static String quoted(@Nullable String text) {
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(requireNonNullElse(text, ""))) + '"';
     }
 
     /** The reply as the answer to a request, if the SDK names one that is well formed. */

@@ -2,7 +2,6 @@ package dev.respite.sdks;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
 import java.util.HashMap;
@@ -70,9 +69,8 @@ final class Twitter4jReader implements ReplyReader {
 
     private static String body(TwitterException failure) {
         if (failure.getErrorCode() != -1) {
-            char[] text =
-                    JsonStringEncoder.getInstance().quoteAsString(requireNonNullElse(failure.getErrorMessage(), ""));
-            return "{\"errors\":[{\"code\":" + failure.getErrorCode() + ",\"message\":\"" + new String(text) + "\"}]}";
+            String text = SdkReader.quoted(failure.getErrorMessage());
+            return "{\"errors\":[{\"code\":" + failure.getErrorCode() + ",\"message\":" + text + "}]}";
         }
         // A body with no error code follows Twitter4J's own words on the status.
         String message = requireNonNullElse(failure.getMessage(), "");

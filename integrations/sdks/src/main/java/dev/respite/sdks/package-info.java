@@ -1,4 +1,4 @@
-/** Reads the exceptions of RestFB, Google's API client, Twitter4J and Feign. */
+/** Reads and guards the platforms' SDKs, Apache HttpClient, JAX-RS and Feign. Each is an optional dependency. */
 @NullMarked
 package dev.respite.sdks;
 

@@ -143,7 +143,12 @@ class EverySdkTest extends Scenario {
                 "com.restfb.ApiResult",
                 "com.google.api.client.http.HttpResponseException",
                 "twitter4j.Twitter",
-                "feign.Feign"
+                "feign.Feign",
+                "com.facebook.ads.sdk.APIResponse",
+                "com.twitter.clientlib.ApiResponse",
+                "com.pengrad.telegrambot.TelegramException",
+                "org.telegram.telegrambots.meta.api.objects.ResponseParameters",
+                "jakarta.ws.rs.core.Response"
             })
     void theServiceLoadsWithNoSdkOrOnlyOne(String member) throws Exception {
         URL[] path = Stream.of(SdkReader.class, Reply.class, Class.forName(member))

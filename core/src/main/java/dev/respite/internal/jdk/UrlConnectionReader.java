@@ -1,0 +1,44 @@
+package dev.respite.internal.jdk;
+
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.http.ReplyReader;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the status and headers of an {@link HttpURLConnection}, and the status in its exception. */
+public final class UrlConnectionReader implements ReplyReader {
+    /** The message of the plain {@link IOException} that {@code getInputStream()} throws for an error status. */
+    private static final Pattern ERROR = Pattern.compile("Server returned HTTP response code: (\\d{3}) for URL");
+
+    @Override
+    public @Nullable Reply read(Object outcome) {
+        if (outcome instanceof IOException failure) {
+            Matcher error = ERROR.matcher(String.valueOf(failure.getMessage()));
+            return error.lookingAt() ? Reply.of(Integer.parseInt(error.group(1)), Map.of(), null) : null;
+        }
+        try {
+            return outcome instanceof HttpURLConnection connection
+                    ? replyOf(connection, new byte[0]).closing(connection::disconnect)
+                    : null;
+        } catch (IOException e) {
+            // The connection remembers it, and throws it again at the caller.
+            return null;
+        }
+    }
+
+    /** After a redirect the method is GET, which tells a guard that the write itself was not refused. */
+    public static Reply replyOf(HttpURLConnection connection, byte[] body) throws IOException {
+        int status = connection.getResponseCode();
+        Map<String, List<String>> headers = new HashMap<>(connection.getHeaderFields());
+        headers.remove(null); // The status line.
+        return Reply.ofBytes(status, headers, body)
+                .to(Call.of(connection.getRequestMethod(), connection.getURL().toString()));
+    }
+}
