@@ -28,6 +28,7 @@
     <module>integrations/jdbc</module>
     <module>spring-boot-starter</module>
     <module>examples</module>
+    <module>examples/clients</module>
     <module>examples/spring</module>
     <module>benchmarks</module>
   </modules>
