@@ -9,14 +9,24 @@ public final class RedisServer implements AutoCloseable {
     private final ServerProcess process = new ServerProcess("redis", "KILL");
     private final int port = freePort();
     private final List<String> options;
+    private final boolean sentinel;
 
-    private RedisServer(List<String> options) {
+    private RedisServer(List<String> options, boolean sentinel) {
         this.options = options;
+        this.sentinel = sentinel;
     }
 
     /** Starts one, with any further options of its command line, and waits until it listens. */
     public static RedisServer start(String... options) {
-        RedisServer server = new RedisServer(List.of(options));
+        RedisServer server = new RedisServer(List.of(options), false);
+        server.restart();
+        return server;
+    }
+
+    /** Starts a sentinel, which watches nothing until it is given {@code SENTINEL MONITOR}. */
+    public static RedisServer startSentinel() {
+        RedisServer server = new RedisServer(List.of("--sentinel"), true);
+        server.process.run(List.of("touch", "sentinel.conf"));
         server.restart();
         return server;
     }
@@ -54,7 +64,10 @@ public final class RedisServer implements AutoCloseable {
         List<String> line = new ArrayList<>(List.of("redis-server", "--bind", "127.0.0.1", "--port", "" + port));
         line.addAll(List.of("--save", "", "--dir", process.directory().toString()));
         line.addAll(options);
-        process.start(line, "Ready to accept connections");
+        if (sentinel) {
+            line.add(1, "sentinel.conf");
+        }
+        process.start(line, sentinel ? "Sentinel ID is" : "Ready to accept connections");
     }
 
     /** Freezes the process, so that its connections stay open and silent. */
