@@ -99,6 +99,7 @@ class UnreadTypesTest extends Scenario {
                 OK,
                 new IOException(),
                 new UncheckedIOException(new IOException()),
+                new StatusException().initCause(new IOException()),
                 new TimeoutException());
     }
 

@@ -29,6 +29,7 @@ import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.HttpComponentsClientHttpRequestFactory;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.client.ReactorClientHttpRequestFactory;
+import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
@@ -98,6 +99,12 @@ class StallsTest {
                 jdk.setReadTimeout(readTimeout);
                 yield jdk;
             }
+            case "simple" -> {
+                // HttpURLConnection cannot be closed during a read, so only its own timeout frees the connection.
+                var simple = new SimpleClientHttpRequestFactory();
+                simple.setReadTimeout(Duration.ofSeconds(5));
+                yield simple;
+            }
             default -> {
                 var netty = new ReactorClientHttpRequestFactory(reactor.netty.http.client.HttpClient.create(pool));
                 netty.setReadTimeout(readTimeout);
@@ -116,7 +123,7 @@ class StallsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"apache", "jdk", "netty", "web"})
+    @ValueSource(strings = {"apache", "jdk", "netty", "simple", "web"})
     void theHeadersOfAStalledRefusalStartItsBlock(String kind) throws Exception {
         start("x");
         script.add(Answer.stall(unfinished("429 Slow\r\nRetry-After: 60", "{")));
@@ -210,7 +217,7 @@ class StallsTest {
         try (UnreliableServer unreliable = new UnreliableServer(boot.clock, 12)) {
             for (int post = 0; post < 100; post++) {
                 URI uri = unreliable.uriOf(post);
-                callers.execute(() -> catchThrowable(() -> post(client, uri)));
+                var unused = callers.submit(() -> post(client, uri));
             }
             callers.shutdown();
 

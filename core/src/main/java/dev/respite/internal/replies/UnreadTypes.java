@@ -66,13 +66,14 @@ final class UnreadTypes {
     private static @Nullable Class<?> suspectIn(Throwable failure) {
         List<Class<?>> chain =
                 Causes.of(failure).stream().<Class<?>>map(Object::getClass).toList();
-        for (Class<?> type : chain) {
-            if (TYPES.get(type).isResponse()) {
-                return type;
+        // From the root, since an SDK also wraps a dropped connection in its exception that has a status.
+        for (int i = chain.size() - 1; i >= 0; i--) {
+            if (TYPES.get(chain.get(i)).isResponse()) {
+                return chain.get(i);
             }
-        }
-        if (chain.stream().anyMatch(UnreadTypes::isWithoutReply)) {
-            return null;
+            if (isWithoutReply(chain.get(i))) {
+                return null;
+            }
         }
         return chain.stream()
                 .filter(type -> !type.getName().startsWith("java."))

@@ -110,8 +110,8 @@ public final class RegistryTuner implements BeanPostProcessor {
         RetryConfig layered = parts.retryConfig(timed.build());
         Predicate<Object> results = requireNonNull(layered.getResultPredicate());
         return RetryConfig.from(layered)
-                .retryOnResult(results.and(result -> !SpringReplyReader.isGuardedLimit(result)))
-                .retryOnException(layered.getExceptionPredicate().and(e -> !SpringReplyReader.isGuardedLimit(e)))
+                .retryOnResult(unlessGuarded(results))
+                .retryOnException(unlessGuarded(layered.getExceptionPredicate()))
                 .build();
     }
 
@@ -119,10 +119,20 @@ public final class RegistryTuner implements BeanPostProcessor {
     private static CircuitBreakerConfig layer(Respite parts, CircuitBreakerConfig base) {
         CircuitBreakerConfig layered = parts.circuitBreakerConfig(base);
         return CircuitBreakerConfig.from(layered)
-                .recordResult(
-                        layered.getRecordResultPredicate().and(result -> !SpringReplyReader.isGuardedLimit(result)))
-                .recordException(layered.getRecordExceptionPredicate().and(e -> !SpringReplyReader.isGuardedLimit(e)))
+                .recordResult(unlessGuarded(layered.getRecordResultPredicate()))
+                .recordException(unlessGuarded(layered.getRecordExceptionPredicate()))
+                .transitionOnResult(either -> {
+                    Object outcome = either.isLeft() ? either.getLeft() : either.get();
+                    return (SpringReplyReader.isGuardedLimit(outcome) ? base : layered)
+                            .getTransitionOnResult()
+                            .apply(either);
+                })
                 .build();
+    }
+
+    /** The mark is looked at first, since the reader passes over such a reply as if it did not know its type. */
+    private static <T> Predicate<T> unlessGuarded(Predicate<T> predicate) {
+        return outcome -> !SpringReplyReader.isGuardedLimit(outcome) && predicate.test(outcome);
     }
 
     /** A wait-duration, even one of 500ms, leaves no plain interval function behind. */
