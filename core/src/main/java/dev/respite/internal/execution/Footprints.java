@@ -144,6 +144,7 @@ final class Footprints {
                 claim.documentedLimit(),
                 assumed,
                 claim.periodMillis(),
+                claim.isAligned(),
                 claim::endOfDay);
     }
 }

@@ -37,8 +37,7 @@ public final class Bluesky {
 
     private static final ReplyField ERROR = json("error");
     private static final ReplyField REMAINING = header("ratelimit-remaining");
-    private static final Function<Exchange, List<Quota>> QUOTAS =
-            x -> Quota.separate(x.reply().headers());
+    private static final Function<Exchange, List<Quota>> QUOTAS = Bluesky::quotas;
 
     private static final String CREATE_SESSION = "com.atproto.server.createSession";
     private static final String GET_REPO = "com.atproto.sync.getRepo";
@@ -166,6 +165,10 @@ public final class Bluesky {
             return Reading.window(
                     x, slotOf.applyAsInt(quota), quota.limit(), quota.remaining(), resetAt, false, quota.window());
         });
+    }
+
+    private static List<Quota> quotas(Exchange x) {
+        return Quota.separate(x.reply().headers());
     }
 
     /** The budget that a reply's quota belongs to. */

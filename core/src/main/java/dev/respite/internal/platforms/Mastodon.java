@@ -40,6 +40,9 @@ public final class Mastodon {
 
     private static final Function<Exchange, String> SHOWN = Mastodon::budgetShown;
 
+    /** The general limit counts a call first. One that it refuses, or a post that is invalid, spends no other. */
+    private static final Condition NOT_TURNED_AWAY = new Condition(x -> x.status() / 100 != 4);
+
     private static final List<String> PAGE_PARAMETERS = List.of("page", "min_id", "max_id", "since_id");
 
     /** The budget of a limit that the table does not know, which is taken as the route's own. */
@@ -92,10 +95,12 @@ public final class Mastodon {
     }
 
     private static BudgetSpec published(Throttle throttle) {
+        Condition counted = mayHaveCounted(REMAINING, x -> throttle.size);
         return window(throttle.name)
                 .per(throttle.bucket)
                 .documented(throttle.size, throttle.length)
-                .countingOnly(mayHaveCounted(REMAINING, x -> throttle.size));
+                .aligned()
+                .countingOnly(throttle.equals(GENERAL) ? counted : counted.and(NOT_TURNED_AWAY));
     }
 
     private static BudgetSpec window(String name) {

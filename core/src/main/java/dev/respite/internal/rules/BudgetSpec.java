@@ -29,6 +29,7 @@ public final class BudgetSpec implements Cloneable {
     private ToIntFunction<Address> cost = address -> 1;
     private boolean weighted = true;
     private boolean statedByUser;
+    private boolean aligned;
     private long assumedLimit;
     private List<Published> published = List.of();
     private @Nullable Condition counts;
@@ -174,6 +175,13 @@ public final class BudgetSpec implements Cloneable {
         return copy;
     }
 
+    /** This documented window as one that starts at the multiples of its length since 1970. */
+    public BudgetSpec aligned() {
+        BudgetSpec copy = copy();
+        copy.aligned = true;
+        return copy;
+    }
+
     /** This budget where the platform counts only some calls, such as the posts that succeed. */
     public BudgetSpec countingOnly(Condition condition) {
         BudgetSpec copy = copy();
@@ -219,6 +227,10 @@ public final class BudgetSpec implements Cloneable {
 
     boolean isStatedByUser() {
         return statedByUser;
+    }
+
+    boolean isAligned() {
+        return aligned;
     }
 
     boolean countsEveryCall() {

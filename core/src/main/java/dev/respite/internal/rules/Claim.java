@@ -55,6 +55,11 @@ public record Claim(BudgetSpec spec, int slot, String count, String bucket, int 
         return spec.periodMillis(slot);
     }
 
+    /** Whether a reported window starts at a multiple of its length since 1970. */
+    public boolean isAligned() {
+        return spec.isAligned();
+    }
+
     /** The end of the budget's day that holds an instant, both in epoch milliseconds. */
     public long endOfDay(long now) {
         return spec.endOfDay(now);

@@ -101,7 +101,15 @@ public final class Verdict {
 
     /** How much of what was taken for the call the platform really counted. */
     public int counted(Claim claim, int taken) {
-        return exchange == null || (!exchange.isCached() && claim.spec().counts(exchange)) ? taken : 0;
+        if (exchange == null) {
+            return taken;
+        }
+        // An error that does not speak of a reported window did not reach it, unless the table knows better.
+        boolean passedBy = claim.type() == CountType.REPORTED
+                && claim.spec().countsEveryCall()
+                && (refused || exchange.status() >= 400)
+                && reading(claim) == null;
+        return !passedBy && !exchange.isCached() && claim.spec().counts(exchange) ? taken : 0;
     }
 
     /** Whether the reply came from a cache, and so never reached the platform's limiter. */

@@ -48,7 +48,7 @@ public record ReportedWindow(
 
     static ReportedWindow documented(Terms terms) {
         int size = WindowShape.clamp(terms.documented());
-        WindowShape shape = new WindowShape(size, true, terms.period(), true, WindowShape.ROUNDING);
+        WindowShape shape = new WindowShape(size, true, terms.period(), true, terms.aligned(), WindowShape.ROUNDING);
         return new ReportedWindow(terms.name(), shape, Source.DOCUMENTATION, size, size, false, 0, 0, 0, Flight.NONE);
     }
 
@@ -66,7 +66,16 @@ public record ReportedWindow(
         int left = WindowShape.clamp(shape.size() - carried.units(now));
         Source next = source == Source.DOCUMENTATION ? source : Source.LAST_WINDOW;
         return new ReportedWindow(
-                name, shape, next, shape.size(), left, false, resetAt, now + shape.period(), answeredAt, carried);
+                name,
+                shape,
+                next,
+                shape.size(),
+                left,
+                false,
+                resetAt,
+                shape.nextEnd(resetAt, now),
+                answeredAt,
+                carried);
     }
 
     private long left(long now) {
@@ -152,7 +161,7 @@ public record ReportedWindow(
     /** The reply spoke of another of the call's limits or of none, or there was no reply. */
     private ReportedWindow withoutReading(Receipt receipt) {
         int cost = receipt.charge().cost();
-        if (receipt.outcome() == Receipt.Outcome.REJECTED || receipt.counted() == 0) {
+        if (receipt.counted() == 0) {
             return with(reported, Math.min(reported, counted + cost), answeredAt, flight);
         }
         if (source == Source.LAST_WINDOW && !shape.sizeStated() && receipt.outcome() == Receipt.Outcome.ACCEPTED) {

@@ -10,10 +10,18 @@ import java.util.function.LongUnaryOperator;
  * @param documented the published size of a reported window, which holds until a reply says otherwise
  * @param assumed a likely limit, which holds nothing back but keeps few calls in flight near it
  * @param period the window's length
+ * @param aligned whether a reported window starts at a multiple of its length since 1970, and not with its first call
  * @param endOfDay gives the next midnight after an instant, for a daily count
  */
 public record Terms(
-        String name, Type type, long limit, long documented, long assumed, long period, LongUnaryOperator endOfDay) {
+        String name,
+        Type type,
+        long limit,
+        long documented,
+        long assumed,
+        long period,
+        boolean aligned,
+        LongUnaryOperator endOfDay) {
     /** Which {@link Count} keeps the score. */
     public enum Type {
         SLIDING,
@@ -25,11 +33,11 @@ public record Terms(
 
     /** Terms with no numbers. */
     public static Terms of(String name, Type type) {
-        return new Terms(name, type, 0, 0, 0, 0, LongUnaryOperator.identity());
+        return new Terms(name, type, 0, 0, 0, 0, false, LongUnaryOperator.identity());
     }
 
     public Terms assuming(long likelyLimit) {
-        return new Terms(name, type, limit, documented, likelyLimit, period, endOfDay);
+        return new Terms(name, type, limit, documented, likelyLimit, period, aligned, endOfDay);
     }
 
     /** Whether replies tell of the limit. */

@@ -7,10 +7,11 @@ import dev.respite.internal.rules.Reading;
  *
  * @param sizeStated whether the platform gave the size, which is otherwise the most that has been seen to be left
  * @param periodStated whether the length is known, which is otherwise the longest wait for a reset that has been seen
+ * @param aligned whether each window starts as the one before ends, and not with its first call
  * @param lag how much later than a whole period the next window may end, if the first call after a reset starts it
  */
-public record WindowShape(int size, boolean sizeStated, long period, boolean periodStated, int lag) {
-    static final WindowShape UNKNOWN = new WindowShape(0, false, 0, false, 0);
+public record WindowShape(int size, boolean sizeStated, long period, boolean periodStated, boolean aligned, int lag) {
+    static final WindowShape UNKNOWN = new WindowShape(0, false, 0, false, false, 0);
 
     /** Servers round an instant to whole seconds. */
     static final int ROUNDING = 1_000;
@@ -31,16 +32,22 @@ public record WindowShape(int size, boolean sizeStated, long period, boolean per
                 stated,
                 periodHolds ? known : Math.max(period, wait),
                 periodHolds,
+                periodHolds && receipt.charge().terms().aligned(),
                 (int) Math.max(lag, drift));
     }
 
     WindowShape withoutPeriod() {
-        return new WindowShape(size, sizeStated, 0, false, lag);
+        return new WindowShape(size, sizeStated, 0, false, false, lag);
     }
 
     /** The time from one batch of turns to the next. It errs late, since a job that comes early is put off again. */
     long cycle() {
-        return period + Math.max(period / 80, lag);
+        return period + (aligned ? lag : Math.max(period / 80, lag));
+    }
+
+    /** The end of the window that a call opens now, after one that ended at {@code lastEnd}, or else 0. */
+    long nextEnd(long lastEnd, long now) {
+        return now + period - (aligned ? (now - lastEnd) % period : 0);
     }
 
     static int clamp(long units) {

@@ -66,6 +66,7 @@ final class CountFormat {
         out.writeBoolean(shape.sizeStated());
         out.writeLong(shape.period());
         out.writeBoolean(shape.periodStated());
+        out.writeBoolean(shape.aligned());
         out.writeInt(shape.lag());
         out.writeUTF(window.source().name());
         out.writeInt(window.reported());
@@ -78,7 +79,13 @@ final class CountFormat {
     private static ReportedWindow readWindow(DataInput in, String name) throws IOException {
         return new ReportedWindow(
                 name,
-                new WindowShape(in.readInt(), in.readBoolean(), in.readLong(), in.readBoolean(), in.readInt()),
+                new WindowShape(
+                        in.readInt(),
+                        in.readBoolean(),
+                        in.readLong(),
+                        in.readBoolean(),
+                        in.readBoolean(),
+                        in.readInt()),
                 ReportedWindow.Source.valueOf(in.readUTF()),
                 in.readInt(),
                 in.readInt(),
