@@ -1,11 +1,16 @@
 package dev.respite.internal.platforms;
 
+import java.util.regex.Pattern;
 import static dev.respite.internal.rules.BucketSpec.EVERYTHING;
 import static dev.respite.internal.rules.ReplyField.header;
 import static dev.respite.internal.rules.ReplyField.json;
 import static dev.respite.platform.Kind.STOP;
 import static dev.respite.platform.Kind.WAIT;
+import static dev.respite.internal.platforms.DiscordBuckets.GLOBAL;
+import static dev.respite.internal.platforms.DiscordBuckets.JOINED;
+import static dev.respite.internal.platforms.DiscordBuckets.RESOURCE;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
@@ -24,16 +29,20 @@ public final class Discord {
     private static final ReplyField RETRY_AFTER = json("retry_after");
     private static final ReplyField REMAINING = header("x-ratelimit-remaining");
     private static final ReplyField RESET_AFTER = header("x-ratelimit-reset-after");
-    private static final Condition GLOBAL = json("global")
+    private static final Condition IS_GLOBAL = json("global")
             .is("true")
             .or(header("x-ratelimit-global").is("true"))
             .or(header("x-ratelimit-scope").is("global"));
 
     private static final Condition IN_MILLIS = new Condition(Discord::isInMillis, RETRY_AFTER);
 
-    private static final Condition BANNED = CODE.is(0)
-            .and(RETRY_AFTER.isPresent().negate())
-            .or(Condition.text(64, body -> body.startsWith("error code: 1015")));
+    private static final Condition IS_SHARED = header("x-ratelimit-scope").is("shared");
+    private static final Condition INVALID = new Condition(x -> x.status() == 401 || x.status() == 403 || (x.status() == 429 && !IS_SHARED.holds(x)));
+
+    /** Cloudflare's error 1015, as plain text or as a page. */
+    private static final Pattern ERROR_1015 = Pattern.compile("(?i)error code: 1015|\\berror(\\s|<[^<>]*+>){1,16}1015\\b");
+
+    private static final Condition BANNED = RETRY_AFTER.isPresent().negate().and(CODE.is(0).or(Condition.text(16 * 1024, ERROR_1015.asPredicate())));
 
     public static final PlatformSpec TABLE = new TableBuilder("discord")
             .hosts("discord.com/api/", "*.discord.com/api/", "discordapp.com/api/", "*.discordapp.com/api/")
@@ -43,10 +52,11 @@ public final class Discord {
                     "/channels/{channel}/**",
                     "/guilds/templates/:code",
                     "/guilds/{guild}/**",
-                    "/webhooks/{webhook}/:token/**",
+                    "/webhooks/{webhook}/{secret}/**",
                     "/webhooks/{webhook}",
                     "/interactions/{id}/:token/**",
                     "/invites/:code")
+            .learning(DiscordBuckets::learnBucket)
             .rules(
                     RuleSpec.cap("discord.daily-commands").when(CODE.is(30034)).until(RETRY_AFTER.in(SECONDS)),
                     RuleSpec.lookAlike("discord.cloudflare-block").when(CODE.is(40333)),
@@ -56,21 +66,16 @@ public final class Discord {
                             .when(BANNED)
                             .blocks(EVERYTHING.appWide())
                             .guessing(ofMinutes(10)),
-                    inMillis("global-in-millis").when(GLOBAL).blocks(EVERYTHING),
+                    inMillis("global-in-millis").when(IS_GLOBAL).blocks(GLOBAL),
                     inMillis("route-in-millis"),
-                    RuleSpec.of("discord.global", WAIT)
-                            .status(429)
-                            .when(GLOBAL)
-                            .blocks(EVERYTHING)
-                            .until(RETRY_AFTER.in(SECONDS)),
-                    RuleSpec.of("discord.resource", WAIT)
-                            .when(CODE.is(20016, 20028, 20029, 30046, 40062))
-                            .until(RETRY_AFTER.in(SECONDS)),
-                    RuleSpec.of("discord.route", WAIT)
-                            .status(429)
-                            .when(RETRY_AFTER.isPresent())
-                            .until(RETRY_AFTER.in(SECONDS)))
-            .window(
+                    throttle("global").status(429).when(IS_GLOBAL).blocks(GLOBAL),
+// Slow mode is each user's own, whatever the scope says.
+throttle("shared").status(429).when(IS_SHARED.and(Condition.in(RESOURCE)).and(CODE.is(20016).negate())).blocks(RESOURCE),
+throttle("resource").when(CODE.is(20016, 20022, 20028, 20029, 30046, 40062)),
+// Each 403 counts towards the ban.
+throttle("direct-messages").when(CODE.is(40003)).guessing(ofMinutes(1)),
+throttle("route").status(429).when(RETRY_AFTER.isPresent()))
+.window(
                     WAIT,
                     BudgetSpec.reported(
                                     "bucket",
@@ -79,10 +84,19 @@ public final class Discord {
                                     RESET_AFTER
                                             .in(SECONDS)
                                             .or(header("x-ratelimit-reset").instant()))
-                            .when(REMAINING.isPresent()))
+                            .when(REMAINING.isPresent()).per(JOINED))
+.budgets(
+BudgetSpec.sliding("global", 50, ofSeconds(1)).per(GLOBAL).perRequest(),
+// The ban comes at 10,000. The rest is left for requests from this address that no guard sees.
+BudgetSpec.sliding("invalid-requests", 9_900, ofMinutes(10)).per(EVERYTHING.appWide()).perRequest().countingOnly(INVALID))
             .build();
 
     private Discord() {}
+
+    /** Retry-After may be the bucket's 1 s while the body has the real 19 minutes, so the longer counts. */
+    private static RuleSpec throttle(String id) {
+        return RuleSpec.of("discord." + id, WAIT).until(RETRY_AFTER.in(SECONDS)).with(Trait.AT_LEAST_OWN_TIME);
+    }
 
     private static RuleSpec inMillis(String id) {
         return RuleSpec.of("discord." + id, WAIT)

@@ -1,5 +1,6 @@
 package dev.respite.internal.platforms;
 
+import dev.respite.internal.rules.BucketSpec;
 import static dev.respite.platform.Kind.WAIT;
 
 import dev.respite.internal.parse.Quota;
@@ -31,7 +32,8 @@ public final class Http {
                             List.of("ratelimit", "ratelimit-remaining"),
                             List.of("ratelimit-reset"),
                             Http::read))
-            .rules(RuleSpec.of("http.retry-after", WAIT).status(429).when(CommonRules.RETRY_AFTER))
+            .rules(RuleSpec.of("http.retry-after", WAIT).status(429).when(CommonRules.RETRY_AFTER).mayBeWholeAccount(BucketSpec.ROUTE),
+CommonRules.unexplained("http").mayBeWholeAccount(BucketSpec.ROUTE))
             .build();
 
     private Http() {}

@@ -8,6 +8,7 @@ import static dev.respite.internal.platforms.MetaObjects.USE_CASE;
 import static dev.respite.internal.rules.BucketSpec.EVERYTHING;
 import static dev.respite.internal.rules.ReplyField.json;
 import static dev.respite.platform.Kind.STOP;
+import static dev.respite.internal.platforms.MetaProducts.PRODUCT;
 import static dev.respite.platform.Kind.WAIT;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -54,13 +55,16 @@ public final class Meta {
             .hosts("graph.threads.net", "graph.threads.com")
             .ignoring("v\\d+\\.\\d+")
             .renamingRoutes(MetaObjects::route)
-            .successOpensWith("error")
+            .buckets(MetaObjects.NAMED_OBJECT)
+.mainBucket(MetaProducts.GRAPH)
+.learning(MetaProducts::learn)
+.successOpensWith("error")
             .batching(new MetaBatch())
             .rules(
                     // Reported: the post went live in spite of this error.
                     rule("spam-verdict", STOP, 4, 2207051).notARefusal(),
                     rule("insights-load", STOP, 4, 1504022, 1504039).blocks(INSIGHTS.appWide()),
-                    rule("app-limit", STOP, 4).blocks(EVERYTHING.appWide()).refusedIf(NO_LOST_VERDICT),
+                    rule("app-limit", STOP, 4).blocks(PRODUCT.appWide()).refusedIf(NO_LOST_VERDICT),
                     cap("spend-limit-edits", 17, 1885172),
                     RuleSpec.of("meta.ad-account-score", STOP)
                             .anyStatus()
@@ -94,7 +98,9 @@ public final class Meta {
                     rule("posting-too-often", STOP, 368, 1390008).blocks(OBJECT_WRITES),
                     cap("instagram-publishing", 9, 2207042),
                     cap("instagram-containers", 9, 2207069),
-                    rule("whatsapp-throughput", WAIT, 130429),
+                    // 30 new hashtags a week. Those already searched for still pass.
+cap("instagram-hashtags", 18, 2207034).with(Trait.BLOCKS_NOTHING),
+rule("whatsapp-throughput", WAIT, 130429),
                     rule("whatsapp-pair", WAIT, 131056).with(Trait.BLOCKS_NOTHING),
                     rule("whatsapp-marketing", STOP, 131049)
                             .guessing(ofHours(24))
@@ -106,11 +112,11 @@ public final class Meta {
                     RuleSpec.of("meta.app-usage-full", STOP)
                             .anyStatus()
                             .when(new Condition(x -> MetaUsage.largest(x, "x-app-usage") >= 100))
-                            .blocks(EVERYTHING.appWide())
+                            .blocks(PRODUCT.appWide())
                             .with(Trait.ONLY_RENEWS),
                     CommonRules.unexplained("meta").refusedIf(NO_LOST_VERDICT))
             .budgets(
-                    largest("app-usage", "x-app-usage").per(MetaObjects.GRAPH.appWide()),
+                    largest("app-usage", "x-app-usage").per(PRODUCT.appWide()),
                     largest("page-usage", "x-page-usage").per(OBJECT),
                     BudgetSpec.usage("use-case", MetaUsage.USE_CASES, MetaUsage::useCase)
                             .per(USE_CASE),
@@ -119,7 +125,11 @@ public final class Meta {
                     percent("insights-app", "x-fb-ads-insights-throttle", "app_id_util_pct", ofHours(1))
                             .per(INSIGHTS.appWide()),
                     percent("insights-account", "x-fb-ads-insights-throttle", "acc_id_util_pct", ofHours(1))
-                            .per(USE_CASE))
+                            .per(USE_CASE),
+posts("instagram-posts", 50).per(MetaProducts.INSTAGRAM_POSTS),
+posts("threads-posts", 250).per(MetaProducts.THREADS_POSTS),
+posts("threads-replies", 1000).per(MetaProducts.THREADS_REPLIES),
+BudgetSpec.sliding("whatsapp-messages", 80, ofSeconds(1)).per(MetaProducts.WHATSAPP_MESSAGES).perRequest())
             .build();
 
     private Meta() {}
@@ -134,6 +144,10 @@ public final class Meta {
 
     private static Condition signal(long code, long... subcodes) {
         return subcodes.length == 0 ? CODE.is(code) : CODE.is(code).and(SUBCODE.is(subcodes));
+    }
+
+    private static BudgetSpec posts(String name, int limit) {
+        return BudgetSpec.sliding(name, limit, ofHours(24)).perRequest().countingOnly(CommonRules.NOT_REJECTED);
     }
 
     /** Any of the header's numbers can trip the limit, and their names differ between hosts. */

@@ -1,5 +1,9 @@
 package dev.respite.internal.platforms;
 
+import dev.respite.internal.rules.Exchange;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.Set;
 import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
 import java.util.List;
@@ -8,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Meta counts by the Page or ad account that a path starts with, since one agency's token serves many of them. */
 final class MetaObjects {
-    static final BucketSpec OBJECT = BucketSpec.of((address, route) -> bucket(id(address), ""), "<number>", "me");
+    static final BucketSpec OBJECT = BucketSpec.of((address, route) -> bucket(id(address), ""), "<number>", "@<username>", "me");
     static final BucketSpec AD_ACCOUNT =
             BucketSpec.of((address, route) -> isAds(address) ? bucket(id(address), "") : null, "<number>");
     static final BucketSpec USE_CASE = BucketSpec.of(
@@ -24,11 +28,18 @@ final class MetaObjects {
     static final BucketSpec INSIGHTS = BucketSpec.group(
             "insights", address -> isAds(address) && address.segment(1).equals("insights"));
 
-    /** Marketing API calls do not count against the app's Graph API usage. */
-    static final BucketSpec GRAPH = BucketSpec.group("graph", address -> !isAds(address));
+    /** The id that the path starts with, even where that is known to be counted as part of an ad account. */
+    static final BucketSpec NAMED_OBJECT = BucketSpec.of((address, route) -> named(address));
 
     private static final String AD_PREFIX = "act_";
+    private static final String AD_ACCOUNT_OF = "ad account of ";
     private static final int MAX_ID = 32;
+
+    /** A word is taken for a Page's username only before one of a Page's edges, since {@code /oauth} is a word too. */
+    private static final Pattern USERNAME = Pattern.compile("[A-Za-z0-9.]{5,50}");
+
+    private static final Set<String> EDGES_OF_A_PAGE = Set.of("feed", "posts", "published_posts", "scheduled_posts", "photos",
+            "videos", "video_reels", "live_videos", "albums", "events", "tagged", "ratings", "picture", "insights", "messages", "conversations", "leadgen_forms");
 
     private static final Map<String, String> AD_EDGES =
             Map.of("insights", "ads_insights", "customaudiences", "custom_audience");
@@ -41,8 +52,35 @@ final class MetaObjects {
 
     private MetaObjects() {}
 
+    /** The object that Meta counts the call for: the ad account if one is known, or else what the path starts with. */
     static @Nullable String id(Address address) {
-        return address.segment(0).equals("me") ? "me" : id(address.segment(0));
+        String adAccount = adAccount(address);
+        return adAccount != null ? adAccount : named(address);
+    }
+
+    /** The digits, {@code me} or {@code @username} that the path starts with. */
+    static @Nullable String named(Address address) {
+        String first = address.segment(0);
+        String id = first.equals("me") ? first : id(first);
+        boolean username = id == null && EDGES_OF_A_PAGE.contains(address.segment(1)) && USERNAME.matcher(first).matches();
+        return username ? '@' + first.toLowerCase(Locale.ROOT) : id;
+    }
+
+    /** The ad account that the path or the user names, or that a usage header has named for the path's object. */
+    private static @Nullable String adAccount(Address address) {
+        if (address.segment(0).startsWith(AD_PREFIX)) {
+            return id(address.segment(0));
+        }
+        String target = address.target();
+        return target != null ? id(target.toLowerCase(Locale.ROOT)) : address.learned(AD_ACCOUNT_OF + address.segment(0));
+    }
+
+    /** Remembers that the campaign, ad or report that a call names belongs to an ad account. */
+    static void learnAdAccount(Exchange x, String adAccount) {
+        String first = x.address().segment(0);
+        if (first.equals(id(first))) {
+            x.learn(AD_ACCOUNT_OF + first, adAccount);
+        }
     }
 
     /** The digits of {@code act_123} (an ad account), {@code 123} (any object) or {@code 123_456} (a Page's post). */
@@ -79,15 +117,15 @@ final class MetaObjects {
     /** The usual name, with the object's id put back. */
     static String route(Address address, String route) {
         String id = id(address.segment(0).replace("_:id", ""));
-        if (id == null) {
+        if (id == null && named(address) == null) {
             return route;
         }
-        String object = address.segment(0).contains(id + '_') ? id + "_:id" : address.segment(0);
+        String object = id == null ? address.segment(0).toLowerCase(Locale.ROOT) : address.segment(0).contains(id + '_') ? id + "_:id" : address.segment(0);
         int rest = route.indexOf('/', route.indexOf('/') + 1);
         return address.method() + " /" + object + (rest < 0 ? "" : route.substring(rest));
     }
 
-    private static boolean isAds(Address address) {
-        return address.segment(0).startsWith(AD_PREFIX);
+    static boolean isAds(Address address) {
+        return address.segment(0).startsWith(AD_PREFIX) || adAccount(address) != null;
     }
 }

@@ -33,6 +33,8 @@ final class MetaUsage {
             80005, "leadgen",
             80006, "messenger");
 
+    private static final List<String> AD_TYPES = List.of("ads_insights", "ads_management", "custom_audience");
+
     /** These roll over 24 hours, and the others over one. */
     private static final List<String> DAILY_TYPES = List.of("pages", "instagram", "leadgen", "messenger");
 
@@ -110,6 +112,25 @@ final class MetaUsage {
             parser.skipChildren();
         }
         return new Entry(id, type, percent, until);
+    }
+
+    /** The ad account that the header counts the call for, if it names exactly one. */
+    static @Nullable String adAccount(Exchange x) {
+        String id = null;
+        for (Entry entry : x.once(ENTRIES)) {
+            if (!AD_TYPES.contains(entry.type) || (id != null && !id.equals(entry.id))) {
+                return null;
+            }
+            id = entry.id;
+        }
+        return id;
+    }
+
+    /** The product that the header's only use case belongs to, where that is Instagram or WhatsApp. */
+    static @Nullable String product(Exchange x) {
+        List<Entry> entries = x.once(ENTRIES);
+        String type = entries.size() == 1 ? entries.get(0).type : "";
+        return type.startsWith("whatsapp") ? "whatsapp" : type.equals("instagram") ? type : null;
     }
 
     /** Every use case with a wait, which a success can carry too. */

@@ -3,6 +3,7 @@ package dev.respite.internal.platforms;
 import static dev.respite.internal.rules.BucketSpec.EVERYTHING;
 import static dev.respite.internal.rules.ReplyField.json;
 import static dev.respite.platform.Kind.WAIT;
+import static dev.respite.internal.platforms.PinterestCategories.CATEGORY;
 
 import dev.respite.internal.parse.Quota;
 import dev.respite.internal.parse.Times;
@@ -24,17 +25,6 @@ import java.util.function.Function;
  */
 public final class Pinterest {
     private static final ReplyField MESSAGE = json("message");
-    private static final BucketSpec CATEGORY = BucketSpec.of(
-            (address, route) -> category(address),
-            "org_read",
-            "org_write",
-            "org_analytics",
-            "ads_read",
-            "ads_write",
-            "ads_analytics",
-            "ads_conversions <number>",
-            "catalogs_read",
-            "catalogs_write");
     private static final Function<Exchange, List<Quota>> QUOTAS = Pinterest::quotas;
 
     public static final PlatformSpec TABLE = new TableBuilder("pinterest")
@@ -76,18 +66,4 @@ public final class Pinterest {
         return quota.window() == 1 && quota.reset() <= 1 ? "second" : "minute";
     }
 
-    /** The {@code x-ratelimit-category} of the operation in Pinterest's OpenAPI description. */
-    private static String category(Address address) {
-        String resource = address.segment(1);
-        String access = address.isRead() || resource.equals("oauth") ? "read" : "write";
-        if (resource.equals("catalogs")) {
-            return "catalogs_" + access;
-        }
-        boolean ads = resource.equals("ad_accounts");
-        if (ads && address.lastSegment().equals("events") && Times.number(address.segment(2)) > 0) {
-            return "ads_conversions " + address.segment(2);
-        }
-        boolean analytics = address.segments().stream().anyMatch(segment -> segment.contains("analytics"));
-        return (ads ? "ads_" : "org_") + (analytics ? "analytics" : access);
-    }
 }

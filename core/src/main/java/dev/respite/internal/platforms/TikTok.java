@@ -5,6 +5,7 @@ import static dev.respite.internal.rules.ReplyField.json;
 import static dev.respite.platform.Kind.WAIT;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static java.time.ZoneOffset.UTC;
 
 import dev.respite.internal.rules.BucketSpec;
@@ -29,6 +30,7 @@ public final class TikTok {
     private static final String CREATOR_INFO = "/v2/post/publish/creator_info/query";
     private static final String STATUS = "/v2/post/publish/status/fetch";
     private static final String[] READS = {"/v2/user/info", "/v2/video/query", "/v2/video/list"};
+    private static final String[] ACCOUNTS_API = {"/open_api/*/business/get", "/open_api/*/business/video/**", "/open_api/*/business/photo/**", "/open_api/*/business/comment/**"};
 
     private static final ReplyField CODE = json("error.code");
     private static final ReplyField FAIL_REASON = json("data.fail_reason");
@@ -81,14 +83,17 @@ public final class TikTok {
                             .until(EndTime.after(ofMinutes(5))),
                     business("app", 40100).blocks(BUSINESS),
                     business("endpoint", 40016).blocks(ROUTE.appWide()),
-                    business("advertiser", 40133),
+                    business("advertiser", 40133).blocks(ROUTE.byTarget("advertiser_id")),
                     business("field-value", 40132).with(Trait.BLOCKS_NOTHING),
                     CommonRules.unexplained("tiktok").guessing(ofMinutes(1)))
             .budgets(
                     perMinute("publish-init", 6, VIDEO_INIT, INBOX_INIT, CONTENT_INIT),
                     perMinute("creator-info", 20, CREATOR_INFO),
                     perMinute("status", 30, STATUS),
-                    perMinute("reads", 600, READS))
+                    perMinute("reads", 600, READS),
+// The Basic level, on which every app starts. Each level's limits for a minute and a day are this rate kept up.
+BudgetSpec.sliding("business", 10, ofSeconds(1)).per(BUSINESS),
+perMinute("business-account", 40, ACCOUNTS_API))
             .build();
 
     private TikTok() {}

@@ -8,6 +8,7 @@ import static dev.respite.platform.Kind.STOP;
 import static dev.respite.platform.Kind.WAIT;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 
 import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.BudgetSpec;
@@ -31,9 +32,9 @@ public final class XApi {
             BucketSpec.of((address, route) -> address.isRead() ? "reads" : "writes", "reads", "writes");
 
     public static final PlatformSpec TABLE = new TableBuilder("x")
-            .hosts("api.x.com", "ads-api.x.com", "upload.x.com", "stream.x.com")
-            .hosts("api.twitter.com", "ads-api.twitter.com", "upload.twitter.com", "stream.twitter.com")
-            .routes("/2/users/by/username/:username/**", "/*/accounts/{account}/**", "/*/stats/accounts/{account}/**")
+            .hosts("api.x.com", "ads-api.x.com", "upload.x.com", "ads-api-sandbox.x.com", "stream.x.com")
+            .hosts("api.twitter.com", "ads-api.twitter.com", "upload.twitter.com", "ads-api-sandbox.twitter.com", "stream.twitter.com")
+            .routes(XBuckets.ROUTES)
             .rules(
                     RuleSpec.cap("x.usage-cap")
                             .when(problem("usage-capped").or(TITLE.is("UsageCapExceeded")))
@@ -66,7 +67,7 @@ public final class XApi {
                     WAIT,
                     window("window", "x-rate-limit-")
                             .documented(0, ofMinutes(15))
-                            .when(AD_ACCOUNT.negate()))
+                            .when(AD_ACCOUNT.negate()).per(XBuckets.WINDOW))
             .rules(
                     RuleSpec.of("x.search-all-second", WAIT).status(429).when(Condition.route("/2/tweets/search/all")),
                     // Some limit that no header reports has refused the call, so the reset is unrelated.
@@ -80,7 +81,9 @@ public final class XApi {
                                     .or(problem("rate-limit-exceeded")))
                             .guessing(ofMinutes(1)),
                     CommonRules.unexplained("x").guessing(ofMinutes(1)))
-            .build();
+// No header reports this one.
+.budgets(BudgetSpec.sliding("second", 1, ofSeconds(1)).per(BucketSpec.eachOf("/2/tweets/search/all", "/2/spaces/by/creator_ids")).perRequest())
+.build();
 
     private XApi() {}
 

@@ -2,6 +2,8 @@ package dev.respite.internal.platforms;
 
 import static dev.respite.internal.rules.ReplyField.json;
 import static dev.respite.platform.Kind.WAIT;
+import static dev.respite.internal.platforms.YouTubeQuotas.isChunk;
+import static dev.respite.internal.platforms.YouTubeQuotas.quota;
 import static java.time.Duration.ofMinutes;
 
 import dev.respite.internal.parse.Times;
@@ -65,22 +67,16 @@ public final class YouTube {
             WINDOW_START);
 
     private static final BucketSpec DAILY_BUCKET = BucketSpec.of(
-                    (address, route) -> isChunk(address) ? null : dailyBucket(address), "<route> chunk")
+                    (address, route) -> isChunk(address) ? null : quota(address), "units", "search", "uploads", "batch-stats", "analytics", "reporting", "<route> chunk")
             .namedBy(YouTube::refusedBucket);
 
     private static final BucketSpec UPLOADS =
             DAILY_BUCKET.namedBy(x -> "uploads".equals(refusedBucket(x)) ? "uploads" : null);
 
-    /** Every other read costs 1, and every other write 50. */
-    private static final Map<String, Integer> UNITS = Map.of(
-            "GET captions", 50,
-            "GET captions/*", 200,
-            "POST captions", 400,
-            "PUT captions", 450,
-            "GET liveChat/messages", 5);
-
     public static final PlatformSpec TABLE = new TableBuilder("youtube")
             .hosts("youtube.googleapis.com", "www.googleapis.com/youtube/", "www.googleapis.com/upload/youtube/")
+.hosts("www.googleapis.com/batch/youtube/", "content.googleapis.com/youtube/")
+.hosts("youtubeanalytics.googleapis.com", "youtubereporting.googleapis.com")
             .ignoring("upload|resumable")
             .batching(new GoogleBatch())
             .renamingRoutes((address, route) -> isChunk(address) ? route + " chunk" : route)
@@ -123,7 +119,7 @@ public final class YouTube {
                             .when(REASON.is("rateLimitExceeded"))
                             .blocks(DAILY_BUCKET.appWide()))
             .budgets(
-                    daily("units", 10_000).costing(YouTube::units),
+                    daily("units", 10_000).costing(YouTubeQuotas::units),
                     daily("search", 100),
                     daily("uploads", 100),
                     daily("batch-stats", 10_000))
@@ -160,40 +156,17 @@ public final class YouTube {
 
     private static BudgetSpec daily(String name, int defaultQuota) {
         return BudgetSpec.daily(name, PACIFIC)
-                .per(BucketSpec.group(name, address -> !isChunk(address) && name.equals(dailyBucket(address)))
+                .per(BucketSpec.group(name, address -> !isChunk(address) && name.equals(quota(address)))
                         .appWide())
                 .assuming(defaultQuota);
     }
 
-    /** The chunks of a resumable upload are paid for by the request that began it, so no bucket holds them back. */
-    private static boolean isChunk(Address address) {
-        return address.hasParameter("upload_id");
-    }
 
     private static @Nullable String refusedBucket(Exchange x) {
         String own = x.route().nameOf(DAILY_BUCKET);
-        return own != null ? own : dailyBucket(x.address());
+        return own != null ? own : quota(x.address());
     }
 
-    private static @Nullable String dailyBucket(Address address) {
-        if (!address.segment(0).equals("youtube")) {
-            return null;
-        }
-        return switch (method(address)) {
-            case "GET search" -> "search";
-            case "POST videos" -> "uploads";
-            case "GET videos:batchGetStats" -> "batch-stats";
-            default -> "units";
-        };
-    }
 
-    private static int units(Address address) {
-        return UNITS.getOrDefault(method(address), address.isRead() ? 1 : 50);
-    }
 
-    private static String method(Address address) {
-        String resource = address.segment(2);
-        String rest = address.segment(3).isEmpty() ? "" : resource.equals("captions") ? "/*" : '/' + address.segment(3);
-        return (isChunk(address) ? "POST" : address.method()) + ' ' + resource + rest;
-    }
 }

@@ -1,5 +1,6 @@
 package dev.respite.internal.resilience4j;
 
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.Respite;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Scope;
@@ -31,6 +32,7 @@ public final class BreakerMirror implements AutoCloseable {
     private final Set<String> forcedBuckets;
     private final Map<String, RegistryEntry<CircuitBreaker>> entries = new HashMap<>();
     private final Map<String, Long> openedUntil = new HashMap<>();
+    private final Map<String, Long> mainBucketEnds = new HashMap<>();
 
     /** Null if there is none, and once closed. */
     private @Nullable CircuitBreakerRegistry registry;
@@ -59,11 +61,12 @@ public final class BreakerMirror implements AutoCloseable {
      * @param untilMillis the end of the block. It is read under the lock, since news of one bucket can arrive out of order
      */
     public synchronized void show(String bucket, Supplier<OptionalLong> untilMillis, long now) {
-        if (registry == null) {
+        if (registry == null || Rulebook.isOneTargets(bucket)) {
             return;
         }
-        String name = bucket.equals(Scope.EVERYTHING) ? app : app + '.' + bucket;
-        OptionalLong until = untilMillis.get();
+        boolean main = Rulebook.stateless(platform).isMainBucket(bucket);
+        String name = main ? app : app + '.' + bucket;
+        OptionalLong until = main ? latestOfMainBuckets(bucket, untilMillis.get()) : untilMillis.get();
         if (until.isEmpty()) {
             showClosed(registry, name);
         } else if (until.getAsLong() > now && openedUntil.getOrDefault(name, 0L) != until.getAsLong()) {
@@ -73,6 +76,12 @@ public final class BreakerMirror implements AutoCloseable {
                 breaker.transitionToOpenStateFor(Duration.ofMillis(until.getAsLong() - now));
             }
         }
+    }
+
+    /** Meta's plain Graph calls share the app's breaker with the block on all calls, so it stays open for both. */
+    private OptionalLong latestOfMainBuckets(String bucket, OptionalLong until) {
+        until.ifPresentOrElse(end -> mainBucketEnds.put(bucket, end), () -> mainBucketEnds.remove(bucket));
+        return mainBucketEnds.values().stream().mapToLong(Long::longValue).max();
     }
 
     private void showClosed(CircuitBreakerRegistry registry, String name) {

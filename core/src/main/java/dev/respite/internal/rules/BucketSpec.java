@@ -18,6 +18,9 @@ public final class BucketSpec implements Cloneable {
     public static final BucketSpec EVERYTHING = group(Scope.EVERYTHING, address -> true);
     public static final BucketSpec ROUTE = new BucketSpec(List.of(ANY_ROUTE), (address, route) -> route);
 
+    /** Stands before the target in the name of a bucket that is about one chat, channel or login. */
+    public static final String FOR = " for ";
+
     private static final Pattern PLAIN_TARGET = Pattern.compile("[\\w@#.:+-]{1,64}");
 
     /** Gives the name of a call's bucket, or null if the call is in none. */
@@ -110,11 +113,11 @@ public final class BucketSpec implements Cloneable {
         Naming whole = naming;
         return change(bucket -> {
             bucket.fixedName = null;
-            bucket.forms = forms.stream().map(form -> form + " for <target>").toList();
+            bucket.forms = forms.stream().map(form -> form + FOR + "<target>").toList();
             bucket.naming = (address, route) -> {
                 String name = whole.of(address, route);
                 String target = name == null ? null : finder.apply(address);
-                return target == null ? null : name + " for " + printable(target);
+                return target == null ? null : name + FOR + printable(target);
             };
         });
     }

@@ -9,6 +9,9 @@ import java.util.List;
 public final class CommonRules {
     public static final Condition RETRY_AFTER = new Condition(x -> x.retryAfter() != Times.NONE);
 
+    /** The call may have taken effect: it succeeded, or failed in a way that proves nothing. */
+    public static final Condition NOT_REJECTED = new Condition(x -> x.status() / 100 != 4);
+
     private CommonRules() {}
 
     static List<RuleSpec> of(String platform) {

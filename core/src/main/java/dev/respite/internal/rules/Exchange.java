@@ -77,7 +77,7 @@ public final class Exchange {
     }
 
     /** The first bytes of the body as text, or nothing if it cannot be read. */
-    String startOfBody(int bytes) {
+    public String startOfBody(int bytes) {
         try (InputStream body = reply.open(JsonValues.LIMIT)) {
             return new String(body.readNBytes(bytes), UTF_8).strip();
         } catch (IOException | RuntimeException unreadable) {

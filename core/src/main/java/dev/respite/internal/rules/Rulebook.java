@@ -107,7 +107,7 @@ public final class Rulebook {
         }
         for (Limit limit : verdict.limits()) {
             boolean renews = !x.route().name().endsWith(x.route().ownName);
-            if ((verdict.refused() || renews)
+            if (((verdict.refused() && x.status() >= 400) || renews)
                     && limit.scope().bucket().equals(x.route().name())
                     && isGuessed(x.address())) {
                 return merger.refused(x, x.route().ownName, limit.until().toEpochMilli());
@@ -185,6 +185,11 @@ public final class Rulebook {
     /** Whether a block of this bucket for the whole app is what people mean by "the app is blocked". */
     public boolean isMainBucket(String bucket) {
         return bucket.equals(Scope.EVERYTHING) || bucket.equals(platform.definition.mainBucket);
+    }
+
+    /** Whether a bucket is about one chat, channel or login, so that its block is no incident even if it holds every account. */
+    public static boolean isOneTargets(String bucket) {
+        return bucket.contains(BucketSpec.FOR);
     }
 
     int memoryVersion() {
