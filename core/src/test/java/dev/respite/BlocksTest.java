@@ -153,9 +153,7 @@ class BlocksTest extends Scenario {
             advance(600);
             assertThat(goes(guard, FEED)).isTrue();
 
-            assertThat(log.lines())
-                    .hasSize(2)
-                    .allMatch(line -> line.startsWith("logged: STOP for app, all calls until"));
+            assertThat(log.lines()).hasSize(2).allMatch(line -> line.startsWith("logged: STOP for app, graph until"));
         }
         assertThat(heard.events)
                 .containsExactly(

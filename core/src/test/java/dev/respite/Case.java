@@ -84,6 +84,11 @@ public record Case(JsonNode json) {
         return json.get("expect");
     }
 
+    /** Whether the reply shows a limit. A case leaves {@code wait_s} out where any time is right. */
+    boolean showsLimit() {
+        return expect().has("wait_s") || !calls("blocks").isEmpty();
+    }
+
     List<Call> calls(String expectation) {
         List<Call> calls = new ArrayList<>();
         expect().path(expectation)

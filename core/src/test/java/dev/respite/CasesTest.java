@@ -42,7 +42,7 @@ class CasesTest {
                     .as("%s for %s", call.uri(), call.account())
                     .isEmpty();
         }
-        if (!c.expect().has("wait_s")) {
+        if (!c.showsLimit()) {
             assertThat(guard.blocks()).isEmpty();
         }
     }
@@ -57,14 +57,14 @@ class CasesTest {
                 Rulebook.stateless(c.platform()).read(c.call(), reply, c.now().toEpochMilli());
 
         assertThat(verdict.refused()).isEqualTo(c.expect().get("refused").asBoolean());
-        assertThat(verdict.governing().isPresent()).isEqualTo(c.expect().has("wait_s"));
+        assertThat(verdict.governing().isPresent()).isEqualTo(c.showsLimit());
         Limit limit = verdict.governing().orElse(null);
         long wait = respite.intervalBiFunction().apply(1, Either.right(reply));
         boolean brief = limit != null
                 && limit.kind() == Kind.WAIT
                 && wait <= Duration.ofMinutes(16).toMillis();
         assertThat(respite.retryPredicate().test(reply)).isEqualTo(brief && verdict.refused());
-        assertThat(respite.stopPredicate().test(reply)).isEqualTo(limit != null && !brief);
+        assertThat(respite.stopPredicate().test(reply)).isEqualTo(limit != null && limit.blocksScope() && !brief);
         if (c.toString().equals("linkedin-bare-429")) {
             // The early probe needs a memory.
             assertThat(Duration.ofMillis(wait)).hasHours(9);
@@ -83,8 +83,10 @@ class CasesTest {
 
     private static void assertMatches(Case c, Kind kind, Instant until) {
         JsonNode bounds = c.expect().get("wait_s");
-        assertThat(Duration.between(c.now(), until).toMillis() / 1000.0)
-                .isBetween(bounds.get(0).asDouble(), bounds.get(1).asDouble());
+        if (bounds != null) {
+            assertThat(Duration.between(c.now(), until).toMillis() / 1000.0)
+                    .isBetween(bounds.get(0).asDouble(), bounds.get(1).asDouble());
+        }
         if (c.expect().has("kind")) {
             assertThat(kind.name().toLowerCase(Locale.ROOT))
                     .isEqualTo(c.expect().get("kind").asText());

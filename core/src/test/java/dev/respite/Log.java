@@ -9,17 +9,17 @@ import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /** Captures everything that Respite logs while it is open. */
-final class Log implements AutoCloseable {
+public final class Log implements AutoCloseable {
     private final Logger logger = (Logger) LoggerFactory.getLogger("dev.respite");
     private final ListAppender<ILoggingEvent> appender = new ListAppender<>();
 
-    Log() {
+    public Log() {
         appender.start();
         logger.addAppender(appender);
         logger.setLevel(Level.TRACE);
     }
 
-    List<String> lines() {
+    public List<String> lines() {
         return appender.list.stream()
                 .map(event -> event.getFormattedMessage() + ThrowableProxyUtil.asString(event.getThrowableProxy()))
                 .toList();

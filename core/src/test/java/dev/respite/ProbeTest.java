@@ -174,7 +174,7 @@ class ProbeTest extends Scenario {
         assertThat(meta.attempt(FEED, () -> full).get()).isSameAs(full);
         Block renewed = meta.blocks().get(0);
         assertThat(waitOf(renewed)).hasMinutes(10);
-        assertThat(renewed.scope()).isEqualTo(Scope.app());
+        assertThat(renewed.scope()).isEqualTo(Scope.app().bucket("graph"));
 
         clock.set(renewed.until());
         assertThat(meta.attempt(FEED, () -> reply(200, "{}", "X-App-Usage: {\"call_count\":40}"))

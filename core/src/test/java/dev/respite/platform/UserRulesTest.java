@@ -181,6 +181,7 @@ class UserRulesTest extends Scenario {
                 fault("is not a route", () -> Signal.route("tweets")),
                 fault("is not a route", () -> Signal.route("/a/**/b")),
                 fault("is not a route", () -> Signal.route("/a?b=c")),
+                fault("must not be blank", () -> Bucket.ROUTE.byTarget(" ")),
                 fault("at least one route", () -> Bucket.group("g")),
                 fault("is not a host", () -> Platform.builder("p").hosts("a b")),
                 fault(
@@ -191,8 +192,10 @@ class UserRulesTest extends Scenario {
                         () -> Platform.builder("p").window(Kind.WAIT, Budget.daily("d", 1, ZoneOffset.UTC))),
                 fault("from a header", () -> Budget.reported("b", null, Field.json("left"), RESET)),
                 fault("above zero", () -> Budget.sliding("b", -1, ofSeconds(1))),
-                fault("Valid values: telegram.flood, ", () -> Platforms.TELEGRAM.withoutRule("flood")),
-                fault("Valid values: none", () -> Platforms.TELEGRAM.withoutBudget("any")));
+                fault(
+                        "Valid values: telegram.partly-sent, telegram.flood, ",
+                        () -> Platforms.TELEGRAM.withoutRule("flood")),
+                fault("Valid values: none", () -> Platform.builder("p").build().withoutBudget("any")));
     }
 
     private static Arguments fault(String message, Supplier<?> definition) {

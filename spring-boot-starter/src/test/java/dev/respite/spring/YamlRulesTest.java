@@ -223,4 +223,23 @@ class YamlRulesTest {
                   platforms: { yuotube: { rules: [{ id: mine, status: 418, kind: wait }] } }
                 """)).contains("'respite.platforms.yuotube.hosts'", "youtube");
     }
+
+    @Test
+    void countsEachTargetAndLoginOnItsOwn() {
+        Guard guard = x("""
+                budgets: { rooms: { limit: 1, window: 1m, group: { name: rooms, routes: [/rooms/:room] }, target: { fields: room } } },
+                rules: [{ id: login, status: 423, kind: wait, target: { fields: [email, user], login: true } }]""");
+        Call room = Call.of("POST", "https://api.x.com/rooms/a");
+        Call login = Call.of("POST", "https://api.x.com/login?user=Ann");
+
+        assertThat(guard.attempt(room, () -> Reply.of(200, Map.of(), "")).isRight())
+                .isTrue();
+        Block block = guard.attempt(login, () -> Reply.of(423, Map.of(), "")).getLeft();
+
+        assertThat(guard.check(room)).isPresent();
+        assertThat(guard.check(Call.of("POST", "https://api.x.com/rooms/b"))).isEmpty();
+        assertThat(block.scope().bucket()).matches("POST /login for #[0-9a-f]{24}");
+        assertThat(guard.check(login.target("ann"))).isPresent();
+        assertThat(guard.check(login.target("bob"))).isEmpty();
+    }
 }

@@ -110,7 +110,7 @@ final class PlatformCatalog {
         } else {
             throw key.invalid("Give exactly one of window and midnight");
         }
-        return budget.per(RuleParts.bucket(key, entry.scope(), entry.group()));
+        return budget.per(RuleParts.bucket(key, entry.scope(), entry.group(), entry.target()));
     }
 
     private static Platform withWindow(Platform platform, Key key, String name, WindowEntry entry) {
@@ -120,7 +120,7 @@ final class PlatformCatalog {
         Timing reset =
                 RuleParts.timing(key.dot("reset"), key.dot("reset").require(entry.reset(), "a header and its unit"));
         Budget reported = key.check(() -> Budget.reported(name, limit, remaining, reset))
-                .per(RuleParts.bucket(key, entry.scope(), entry.group()));
+                .per(RuleParts.bucket(key, entry.scope(), entry.group(), entry.target()));
         Budget window = RuleParts.signal(key.dot("when"), entry.when())
                 .map(reported::when)
                 .orElse(reported);

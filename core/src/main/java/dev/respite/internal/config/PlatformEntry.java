@@ -58,6 +58,7 @@ public record PlatformEntry(
             @Nullable RuleKind kind,
             @Nullable Reach scope,
             @Nullable Group group,
+            @Nullable Target target,
             @Nullable Time until,
             @Nullable Guess guess,
             Boolean refusal) {
@@ -85,7 +86,8 @@ public record PlatformEntry(
             List<Condition> when,
             Kind kind,
             @Nullable Reach scope,
-            @Nullable Group group) {
+            @Nullable Group group,
+            @Nullable Target target) {
         public WindowEntry {
             when = requireNonNullElse(when, List.of());
             kind = requireNonNullElse(kind, Kind.WAIT);
@@ -103,7 +105,8 @@ public record PlatformEntry(
             @Nullable Duration window,
             @Nullable String midnight,
             @Nullable Reach scope,
-            @Nullable Group group) {}
+            @Nullable Group group,
+            @Nullable Target target) {}
 
     /**
      * A test of one header or JSON field. With no test, it must be present.
@@ -142,6 +145,18 @@ public record PlatformEntry(
     public record Group(@Nullable String name, List<String> routes) {
         public Group {
             routes = requireNonNullElse(routes, List.of());
+        }
+    }
+
+    /**
+     * Counts each chat, channel or login on its own.
+     *
+     * @param fields where to find it: {@code :name} in the group's routes, a query parameter, or a field of the body
+     * @param login whether it is a login name, which is kept only as a digest
+     */
+    public record Target(List<String> fields, boolean login) {
+        public Target {
+            fields = requireNonNullElse(fields, List.of());
         }
     }
 

@@ -73,8 +73,8 @@ final class RuleEntries {
                     key.dot("routes").check(() -> Signal.route(entry.routes().toArray(String[]::new))));
         }
         rule = RuleParts.signal(key.dot("when"), entry.when()).map(rule::when).orElse(rule);
-        if (entry.scope() != null || entry.group() != null) {
-            rule = rule.blocks(RuleParts.bucket(key, entry.scope(), entry.group()));
+        if (entry.scope() != null || entry.group() != null || entry.target() != null) {
+            rule = rule.blocks(RuleParts.bucket(key, entry.scope(), entry.group(), entry.target()));
         }
         if (entry.until() != null) {
             rule = rule.until(RuleParts.timing(key.dot("until"), entry.until()));

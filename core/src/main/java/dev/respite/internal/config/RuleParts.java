@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.respite.internal.config.PlatformEntry.Condition;
 import dev.respite.internal.config.PlatformEntry.Group;
 import dev.respite.internal.config.PlatformEntry.Reach;
+import dev.respite.internal.config.PlatformEntry.Target;
 import dev.respite.internal.config.PlatformEntry.Time;
 import dev.respite.platform.Bucket;
 import dev.respite.platform.Field;
@@ -102,8 +103,17 @@ final class RuleParts {
         }
     }
 
-    /** The bucket that the {@code scope} and {@code group} under a key describe. */
-    static Bucket bucket(Key key, @Nullable Reach scope, @Nullable Group group) {
+    /** The bucket that the {@code scope}, {@code group} and {@code target} under a key describe. */
+    static Bucket bucket(Key key, @Nullable Reach scope, @Nullable Group group, @Nullable Target target) {
+        Bucket whole = bucket(key, scope, group);
+        if (target == null) {
+            return whole;
+        }
+        String[] fields = target.fields().toArray(String[]::new);
+        return key.dot("target.fields").check(() -> target.login() ? whole.byLogin(fields) : whole.byTarget(fields));
+    }
+
+    private static Bucket bucket(Key key, @Nullable Reach scope, @Nullable Group group) {
         if (group == null) {
             return switch (requireNonNullElse(scope, Reach.ROUTE)) {
                 case ROUTE -> Bucket.ROUTE;

@@ -1,14 +1,13 @@
 package dev.respite.internal.platforms;
 
-import java.util.regex.Pattern;
+import static dev.respite.internal.platforms.DiscordBuckets.GLOBAL;
+import static dev.respite.internal.platforms.DiscordBuckets.JOINED;
+import static dev.respite.internal.platforms.DiscordBuckets.RESOURCE;
 import static dev.respite.internal.rules.BucketSpec.EVERYTHING;
 import static dev.respite.internal.rules.ReplyField.header;
 import static dev.respite.internal.rules.ReplyField.json;
 import static dev.respite.platform.Kind.STOP;
 import static dev.respite.platform.Kind.WAIT;
-import static dev.respite.internal.platforms.DiscordBuckets.GLOBAL;
-import static dev.respite.internal.platforms.DiscordBuckets.JOINED;
-import static dev.respite.internal.platforms.DiscordBuckets.RESOURCE;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.time.temporal.ChronoUnit.MILLIS;
@@ -22,6 +21,7 @@ import dev.respite.internal.rules.ReplyField;
 import dev.respite.internal.rules.RuleSpec;
 import dev.respite.internal.rules.RuleSpec.Trait;
 import dev.respite.internal.rules.TableBuilder;
+import java.util.regex.Pattern;
 
 /** Discord. The body outranks the bucket's headers. Source: discord.com/developers/docs/topics/rate-limits. */
 public final class Discord {
@@ -37,12 +37,15 @@ public final class Discord {
     private static final Condition IN_MILLIS = new Condition(Discord::isInMillis, RETRY_AFTER);
 
     private static final Condition IS_SHARED = header("x-ratelimit-scope").is("shared");
-    private static final Condition INVALID = new Condition(x -> x.status() == 401 || x.status() == 403 || (x.status() == 429 && !IS_SHARED.holds(x)));
+    private static final Condition INVALID =
+            new Condition(x -> x.status() == 401 || x.status() == 403 || (x.status() == 429 && !IS_SHARED.holds(x)));
 
     /** Cloudflare's error 1015, as plain text or as a page. */
-    private static final Pattern ERROR_1015 = Pattern.compile("(?i)error code: 1015|\\berror(\\s|<[^<>]*+>){1,16}1015\\b");
+    private static final Pattern ERROR_1015 =
+            Pattern.compile("(?i)error code: 1015|\\berror(\\s|<[^<>]*+>){1,16}1015\\b");
 
-    private static final Condition BANNED = RETRY_AFTER.isPresent().negate().and(CODE.is(0).or(Condition.text(16 * 1024, ERROR_1015.asPredicate())));
+    private static final Condition BANNED =
+            RETRY_AFTER.isPresent().negate().and(CODE.is(0).or(Condition.text(16 * 1024, ERROR_1015.asPredicate())));
 
     public static final PlatformSpec TABLE = new TableBuilder("discord")
             .hosts("discord.com/api/", "*.discord.com/api/", "discordapp.com/api/", "*.discordapp.com/api/")
@@ -69,13 +72,18 @@ public final class Discord {
                     inMillis("global-in-millis").when(IS_GLOBAL).blocks(GLOBAL),
                     inMillis("route-in-millis"),
                     throttle("global").status(429).when(IS_GLOBAL).blocks(GLOBAL),
-// Slow mode is each user's own, whatever the scope says.
-throttle("shared").status(429).when(IS_SHARED.and(Condition.in(RESOURCE)).and(CODE.is(20016).negate())).blocks(RESOURCE),
-throttle("resource").when(CODE.is(20016, 20022, 20028, 20029, 30046, 40062)),
-// Each 403 counts towards the ban.
-throttle("direct-messages").when(CODE.is(40003)).guessing(ofMinutes(1)),
-throttle("route").status(429).when(RETRY_AFTER.isPresent()))
-.window(
+                    // Slow mode is each user's own, whatever the scope says.
+                    throttle("shared")
+                            .status(429)
+                            .when(IS_SHARED
+                                    .and(Condition.in(RESOURCE))
+                                    .and(CODE.is(20016).negate()))
+                            .blocks(RESOURCE),
+                    throttle("resource").when(CODE.is(20016, 20022, 20028, 20029, 30046, 40062)),
+                    // Each 403 counts towards the ban.
+                    throttle("direct-messages").when(CODE.is(40003)).guessing(ofMinutes(1)),
+                    throttle("route").status(429).when(RETRY_AFTER.isPresent()))
+            .window(
                     WAIT,
                     BudgetSpec.reported(
                                     "bucket",
@@ -84,11 +92,15 @@ throttle("route").status(429).when(RETRY_AFTER.isPresent()))
                                     RESET_AFTER
                                             .in(SECONDS)
                                             .or(header("x-ratelimit-reset").instant()))
-                            .when(REMAINING.isPresent()).per(JOINED))
-.budgets(
-BudgetSpec.sliding("global", 50, ofSeconds(1)).per(GLOBAL).perRequest(),
-// The ban comes at 10,000. The rest is left for requests from this address that no guard sees.
-BudgetSpec.sliding("invalid-requests", 9_900, ofMinutes(10)).per(EVERYTHING.appWide()).perRequest().countingOnly(INVALID))
+                            .when(REMAINING.isPresent())
+                            .per(JOINED))
+            .budgets(
+                    BudgetSpec.sliding("global", 50, ofSeconds(1)).per(GLOBAL).perRequest(),
+                    // The ban comes at 10,000. The rest is left for requests from this address that no guard sees.
+                    BudgetSpec.sliding("invalid-requests", 9_900, ofMinutes(10))
+                            .per(EVERYTHING.appWide())
+                            .perRequest()
+                            .countingOnly(INVALID))
             .build();
 
     private Discord() {}

@@ -1,11 +1,11 @@
 package dev.respite.internal.platforms;
 
+import dev.respite.internal.parse.Uris;
 import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.Exchange;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.respite.internal.parse.Uris;
 
 /** Which of Discord's limits a call is under. Source: discord.com/developers/docs/topics/rate-limits. */
 final class DiscordBuckets {
@@ -69,7 +69,9 @@ final class DiscordBuckets {
 
     /** A resource with its id and token masked, such as {@code /channels/?}. */
     private static String kind(String resource) {
-        return resource.isEmpty() ? "" : resource.substring(0, resource.indexOf('/', 1)) + (resource.contains("#") ? "/?/?" : "/?");
+        return resource.isEmpty()
+                ? ""
+                : resource.substring(0, resource.indexOf('/', 1)) + (resource.contains("#") ? "/?/?" : "/?");
     }
 
     /** A route's name with its resource masked. */

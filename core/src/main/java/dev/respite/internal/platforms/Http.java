@@ -1,10 +1,10 @@
 package dev.respite.internal.platforms;
 
-import dev.respite.internal.rules.BucketSpec;
 import static dev.respite.platform.Kind.WAIT;
 
 import dev.respite.internal.parse.Quota;
 import dev.respite.internal.parse.Times;
+import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.BudgetSpec;
 import dev.respite.internal.rules.CommonRules;
 import dev.respite.internal.rules.Exchange;
@@ -32,8 +32,12 @@ public final class Http {
                             List.of("ratelimit", "ratelimit-remaining"),
                             List.of("ratelimit-reset"),
                             Http::read))
-            .rules(RuleSpec.of("http.retry-after", WAIT).status(429).when(CommonRules.RETRY_AFTER).mayBeWholeAccount(BucketSpec.ROUTE),
-CommonRules.unexplained("http").mayBeWholeAccount(BucketSpec.ROUTE))
+            .rules(
+                    RuleSpec.of("http.retry-after", WAIT)
+                            .status(429)
+                            .when(CommonRules.RETRY_AFTER)
+                            .mayBeWholeAccount(BucketSpec.ROUTE),
+                    CommonRules.unexplained("http").mayBeWholeAccount(BucketSpec.ROUTE))
             .build();
 
     private Http() {}

@@ -5,10 +5,10 @@ import static dev.respite.internal.platforms.MetaObjects.INSIGHTS;
 import static dev.respite.internal.platforms.MetaObjects.OBJECT;
 import static dev.respite.internal.platforms.MetaObjects.OBJECT_WRITES;
 import static dev.respite.internal.platforms.MetaObjects.USE_CASE;
+import static dev.respite.internal.platforms.MetaProducts.PRODUCT;
 import static dev.respite.internal.rules.BucketSpec.EVERYTHING;
 import static dev.respite.internal.rules.ReplyField.json;
 import static dev.respite.platform.Kind.STOP;
-import static dev.respite.internal.platforms.MetaProducts.PRODUCT;
 import static dev.respite.platform.Kind.WAIT;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -56,9 +56,9 @@ public final class Meta {
             .ignoring("v\\d+\\.\\d+")
             .renamingRoutes(MetaObjects::route)
             .buckets(MetaObjects.NAMED_OBJECT)
-.mainBucket(MetaProducts.GRAPH)
-.learning(MetaProducts::learn)
-.successOpensWith("error")
+            .mainBucket(MetaProducts.GRAPH)
+            .learning(MetaProducts::learn)
+            .successOpensWith("error")
             .batching(new MetaBatch())
             .rules(
                     // Reported: the post went live in spite of this error.
@@ -99,8 +99,8 @@ public final class Meta {
                     cap("instagram-publishing", 9, 2207042),
                     cap("instagram-containers", 9, 2207069),
                     // 30 new hashtags a week. Those already searched for still pass.
-cap("instagram-hashtags", 18, 2207034).with(Trait.BLOCKS_NOTHING),
-rule("whatsapp-throughput", WAIT, 130429),
+                    cap("instagram-hashtags", 18, 2207034).with(Trait.BLOCKS_NOTHING),
+                    rule("whatsapp-throughput", WAIT, 130429),
                     rule("whatsapp-pair", WAIT, 131056).with(Trait.BLOCKS_NOTHING),
                     rule("whatsapp-marketing", STOP, 131049)
                             .guessing(ofHours(24))
@@ -126,10 +126,12 @@ rule("whatsapp-throughput", WAIT, 130429),
                             .per(INSIGHTS.appWide()),
                     percent("insights-account", "x-fb-ads-insights-throttle", "acc_id_util_pct", ofHours(1))
                             .per(USE_CASE),
-posts("instagram-posts", 50).per(MetaProducts.INSTAGRAM_POSTS),
-posts("threads-posts", 250).per(MetaProducts.THREADS_POSTS),
-posts("threads-replies", 1000).per(MetaProducts.THREADS_REPLIES),
-BudgetSpec.sliding("whatsapp-messages", 80, ofSeconds(1)).per(MetaProducts.WHATSAPP_MESSAGES).perRequest())
+                    posts("instagram-posts", 50).per(MetaProducts.INSTAGRAM_POSTS),
+                    posts("threads-posts", 250).per(MetaProducts.THREADS_POSTS),
+                    posts("threads-replies", 1000).per(MetaProducts.THREADS_REPLIES),
+                    BudgetSpec.sliding("whatsapp-messages", 80, ofSeconds(1))
+                            .per(MetaProducts.WHATSAPP_MESSAGES)
+                            .perRequest())
             .build();
 
     private Meta() {}

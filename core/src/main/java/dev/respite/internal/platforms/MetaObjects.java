@@ -1,18 +1,19 @@
 package dev.respite.internal.platforms;
 
-import dev.respite.internal.rules.Exchange;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.Set;
 import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
+import dev.respite.internal.rules.Exchange;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Meta counts by the Page or ad account that a path starts with, since one agency's token serves many of them. */
 final class MetaObjects {
-    static final BucketSpec OBJECT = BucketSpec.of((address, route) -> bucket(id(address), ""), "<number>", "@<username>", "me");
+    static final BucketSpec OBJECT =
+            BucketSpec.of((address, route) -> bucket(id(address), ""), "<number>", "@<username>", "me");
     static final BucketSpec AD_ACCOUNT =
             BucketSpec.of((address, route) -> isAds(address) ? bucket(id(address), "") : null, "<number>");
     static final BucketSpec USE_CASE = BucketSpec.of(
@@ -38,8 +39,24 @@ final class MetaObjects {
     /** A word is taken for a Page's username only before one of a Page's edges, since {@code /oauth} is a word too. */
     private static final Pattern USERNAME = Pattern.compile("[A-Za-z0-9.]{5,50}");
 
-    private static final Set<String> EDGES_OF_A_PAGE = Set.of("feed", "posts", "published_posts", "scheduled_posts", "photos",
-            "videos", "video_reels", "live_videos", "albums", "events", "tagged", "ratings", "picture", "insights", "messages", "conversations", "leadgen_forms");
+    private static final Set<String> EDGES_OF_A_PAGE = Set.of(
+            "feed",
+            "posts",
+            "published_posts",
+            "scheduled_posts",
+            "photos",
+            "videos",
+            "video_reels",
+            "live_videos",
+            "albums",
+            "events",
+            "tagged",
+            "ratings",
+            "picture",
+            "insights",
+            "messages",
+            "conversations",
+            "leadgen_forms");
 
     private static final Map<String, String> AD_EDGES =
             Map.of("insights", "ads_insights", "customaudiences", "custom_audience");
@@ -62,7 +79,9 @@ final class MetaObjects {
     static @Nullable String named(Address address) {
         String first = address.segment(0);
         String id = first.equals("me") ? first : id(first);
-        boolean username = id == null && EDGES_OF_A_PAGE.contains(address.segment(1)) && USERNAME.matcher(first).matches();
+        boolean username = id == null
+                && EDGES_OF_A_PAGE.contains(address.segment(1))
+                && USERNAME.matcher(first).matches();
         return username ? '@' + first.toLowerCase(Locale.ROOT) : id;
     }
 
@@ -72,7 +91,9 @@ final class MetaObjects {
             return id(address.segment(0));
         }
         String target = address.target();
-        return target != null ? id(target.toLowerCase(Locale.ROOT)) : address.learned(AD_ACCOUNT_OF + address.segment(0));
+        return target != null
+                ? id(target.toLowerCase(Locale.ROOT))
+                : address.learned(AD_ACCOUNT_OF + address.segment(0));
     }
 
     /** Remembers that the campaign, ad or report that a call names belongs to an ad account. */
@@ -120,7 +141,9 @@ final class MetaObjects {
         if (id == null && named(address) == null) {
             return route;
         }
-        String object = id == null ? address.segment(0).toLowerCase(Locale.ROOT) : address.segment(0).contains(id + '_') ? id + "_:id" : address.segment(0);
+        String object = id == null
+                ? address.segment(0).toLowerCase(Locale.ROOT)
+                : address.segment(0).contains(id + '_') ? id + "_:id" : address.segment(0);
         int rest = route.indexOf('/', route.indexOf('/') + 1);
         return address.method() + " /" + object + (rest < 0 ? "" : route.substring(rest));
     }

@@ -3,9 +3,9 @@ package dev.respite.internal.platforms;
 import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.Exchange;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.function.Predicate;
 
 /** Meta's five products, each with an app limit of its own, and the calls that their published caps count. */
 final class MetaProducts {
@@ -15,10 +15,13 @@ final class MetaProducts {
             BucketSpec.of((address, route) -> product(address), GRAPH, "marketing", "instagram", "threads", "whatsapp");
 
     static final BucketSpec INSTAGRAM_POSTS = ofObject("instagram-posts", address -> isPost(address, "media_publish"));
-    static final BucketSpec THREADS_POSTS = ofObject("threads-posts", address -> publishesThread(address) && !isReply(address));
-    static final BucketSpec THREADS_REPLIES = ofObject("threads-replies", address -> publishesThread(address) && isReply(address));
-    static final BucketSpec WHATSAPP_MESSAGES =
-            ofObject("whatsapp-messages", address -> isPost(address, "messages") && product(address).equals("whatsapp"));
+    static final BucketSpec THREADS_POSTS =
+            ofObject("threads-posts", address -> publishesThread(address) && !isReply(address));
+    static final BucketSpec THREADS_REPLIES =
+            ofObject("threads-replies", address -> publishesThread(address) && isReply(address));
+    static final BucketSpec WHATSAPP_MESSAGES = ofObject(
+            "whatsapp-messages",
+            address -> isPost(address, "messages") && product(address).equals("whatsapp"));
 
     private static final String PRODUCT_OF = "product of ";
     private static final String REPLY_CONTAINER = "reply container ";
@@ -48,15 +51,24 @@ final class MetaProducts {
             return "marketing";
         }
         // WhatsApp shares these two edges with Messenger and Instagram.
-        if ((edge.equals("messages") || edge.equals("media")) && "whatsapp".equalsIgnoreCase(address.field("messaging_product"))) {
+        if ((edge.equals("messages") || edge.equals("media"))
+                && "whatsapp".equalsIgnoreCase(address.field("messaging_product"))) {
             return "whatsapp";
         }
         String learned = address.learned(PRODUCT_OF + address.segment(0));
-        return learned != null ? learned : switch (edge) {
-            case "media", "media_publish", "content_publishing_limit", "ig_hashtag_search", "top_media", "recent_media" -> "instagram";
-            case "message_templates", "phone_numbers", "whatsapp_business_profile", "register", "deregister" -> "whatsapp";
-            default -> GRAPH;
-        };
+        return learned != null
+                ? learned
+                : switch (edge) {
+                    case "media",
+                            "media_publish",
+                            "content_publishing_limit",
+                            "ig_hashtag_search",
+                            "top_media",
+                            "recent_media" -> "instagram";
+                    case "message_templates", "phone_numbers", "whatsapp_business_profile", "register", "deregister" ->
+                        "whatsapp";
+                    default -> GRAPH;
+                };
     }
 
     /** Notes what the reply shows of the call's object: its ad account, its product, or that it is a reply to be. */
@@ -79,7 +91,9 @@ final class MetaProducts {
     }
 
     private static boolean isPost(Address address, String edge) {
-        return address.method().equals("POST") && address.segments().size() == 2 && address.segment(1).equals(edge);
+        return address.method().equals("POST")
+                && address.segments().size() == 2
+                && address.segment(1).equals(edge);
     }
 
     private static boolean publishesThread(Address address) {
@@ -89,6 +103,7 @@ final class MetaProducts {
 
     /** Posts and replies are published alike. Only the call that made the container tells them apart. */
     private static boolean isReply(Address address) {
-        return address.field("reply_to_id") != null || address.learned(REPLY_CONTAINER + address.field("creation_id")) != null;
+        return address.field("reply_to_id") != null
+                || address.learned(REPLY_CONTAINER + address.field("creation_id")) != null;
     }
 }

@@ -1,14 +1,12 @@
 package dev.respite.internal.platforms;
 
+import static dev.respite.internal.platforms.PinterestCategories.CATEGORY;
 import static dev.respite.internal.rules.BucketSpec.EVERYTHING;
 import static dev.respite.internal.rules.ReplyField.json;
 import static dev.respite.platform.Kind.WAIT;
-import static dev.respite.internal.platforms.PinterestCategories.CATEGORY;
 
 import dev.respite.internal.parse.Quota;
 import dev.respite.internal.parse.Times;
-import dev.respite.internal.rules.Address;
-import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.BudgetSpec;
 import dev.respite.internal.rules.Exchange;
 import dev.respite.internal.rules.PlatformSpec;
@@ -65,5 +63,4 @@ public final class Pinterest {
         }
         return quota.window() == 1 && quota.reset() <= 1 ? "second" : "minute";
     }
-
 }

@@ -1,20 +1,21 @@
 package dev.respite.internal.platforms;
 
+import static dev.respite.internal.rules.ReplyField.json;
+import static dev.respite.platform.Kind.WAIT;
+import static java.time.Duration.ofSeconds;
+import static java.time.temporal.ChronoUnit.SECONDS;
+
 import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.BudgetSpec;
 import dev.respite.internal.rules.CommonRules;
 import dev.respite.internal.rules.Condition;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.respite.internal.rules.PlatformSpec;
 import dev.respite.internal.rules.ReplyField;
 import dev.respite.internal.rules.RuleSpec;
 import dev.respite.internal.rules.TableBuilder;
-import static dev.respite.platform.Kind.WAIT;
-import static dev.respite.internal.rules.ReplyField.json;
-import static java.time.Duration.ofSeconds;
-import static java.time.temporal.ChronoUnit.SECONDS;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Slack, which counts each method for each workspace, and posts also for each channel. Source:
@@ -41,7 +42,8 @@ public final class Slack {
                     // The Web API reports a free workspace's cap inside a 200, and a webhook as plain text.
                     RuleSpec.cap("slack.message-cap")
                             .alsoInSuccess()
-                            .when(new Condition(x -> x.status() >= 400 || x.address().segment(1).startsWith("chat.")))
+                            .when(new Condition(x ->
+                                    x.status() >= 400 || x.address().segment(1).startsWith("chat.")))
                             .when(ERROR.is(MESSAGE_CAP).or(Condition.text(64, MESSAGE_CAP::equals)))
                             .blocks(METHOD),
                     RuleSpec.of("slack.method", WAIT)

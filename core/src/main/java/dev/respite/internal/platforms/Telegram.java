@@ -1,5 +1,12 @@
 package dev.respite.internal.platforms;
 
+import static dev.respite.internal.rules.ReplyField.json;
+import static dev.respite.platform.Kind.WAIT;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.time.temporal.ChronoUnit.SECONDS;
+
+import dev.respite.internal.parse.Times;
 import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.BudgetSpec;
@@ -7,22 +14,16 @@ import dev.respite.internal.rules.CommonRules;
 import dev.respite.internal.rules.Condition;
 import dev.respite.internal.rules.EndTime;
 import dev.respite.internal.rules.Exchange;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.respite.internal.rules.PlatformSpec;
-import java.util.function.Predicate;
 import dev.respite.internal.rules.ReplyField;
 import dev.respite.internal.rules.RuleSpec;
-import java.util.Set;
 import dev.respite.internal.rules.TableBuilder;
-import dev.respite.internal.parse.Times;
-import static dev.respite.platform.Kind.WAIT;
-import static dev.respite.internal.rules.ReplyField.json;
-import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
-import static java.time.temporal.ChronoUnit.SECONDS;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Telegram Bot API. Messages are counted for each chat over all methods that send one, and for the bot. A refusal
@@ -67,7 +68,10 @@ public final class Telegram {
             .hosts("api.telegram.org")
             .routes("/file/{secret}/:folder/:file", "/file/{secret}/**", "/{secret}/**")
             .rules(
-                    flood("partly-sent").status(400, 429).when(SENDS_SEVERAL.and(NAMES_WAIT)).notARefusal(),
+                    flood("partly-sent")
+                            .status(400, 429)
+                            .when(SENDS_SEVERAL.and(NAMES_WAIT))
+                            .notARefusal(),
                     flood("flood").status(429).when(NAMES_WAIT),
                     CommonRules.unexplained("telegram").blocks(REFUSED).refusedIf(SENDS_SEVERAL.negate()))
             .budgets(
@@ -111,7 +115,9 @@ public final class Telegram {
 
     private static String botsMethod(Address address, String route) {
         String method = method(address);
-        return bot(route) + ' ' + (method.length() <= 64 && method.chars().allMatch(Character::isLetter) ? method : "unknown");
+        return bot(route)
+                + ' '
+                + (method.length() <= 64 && method.chars().allMatch(Character::isLetter) ? method : "unknown");
     }
 
     /** A channel's username is the same in any case. */

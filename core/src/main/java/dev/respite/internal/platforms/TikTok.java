@@ -30,7 +30,12 @@ public final class TikTok {
     private static final String CREATOR_INFO = "/v2/post/publish/creator_info/query";
     private static final String STATUS = "/v2/post/publish/status/fetch";
     private static final String[] READS = {"/v2/user/info", "/v2/video/query", "/v2/video/list"};
-    private static final String[] ACCOUNTS_API = {"/open_api/*/business/get", "/open_api/*/business/video/**", "/open_api/*/business/photo/**", "/open_api/*/business/comment/**"};
+    private static final String[] ACCOUNTS_API = {
+        "/open_api/*/business/get",
+        "/open_api/*/business/video/**",
+        "/open_api/*/business/photo/**",
+        "/open_api/*/business/comment/**"
+    };
 
     private static final ReplyField CODE = json("error.code");
     private static final ReplyField FAIL_REASON = json("data.fail_reason");
@@ -91,9 +96,10 @@ public final class TikTok {
                     perMinute("creator-info", 20, CREATOR_INFO),
                     perMinute("status", 30, STATUS),
                     perMinute("reads", 600, READS),
-// The Basic level, on which every app starts. Each level's limits for a minute and a day are this rate kept up.
-BudgetSpec.sliding("business", 10, ofSeconds(1)).per(BUSINESS),
-perMinute("business-account", 40, ACCOUNTS_API))
+                    // The Basic level, on which every app starts. Each level's limits for a minute and a day are this
+                    // rate kept up.
+                    BudgetSpec.sliding("business", 10, ofSeconds(1)).per(BUSINESS),
+                    perMinute("business-account", 40, ACCOUNTS_API))
             .build();
 
     private TikTok() {}

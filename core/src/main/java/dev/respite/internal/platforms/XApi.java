@@ -33,7 +33,12 @@ public final class XApi {
 
     public static final PlatformSpec TABLE = new TableBuilder("x")
             .hosts("api.x.com", "ads-api.x.com", "upload.x.com", "ads-api-sandbox.x.com", "stream.x.com")
-            .hosts("api.twitter.com", "ads-api.twitter.com", "upload.twitter.com", "ads-api-sandbox.twitter.com", "stream.twitter.com")
+            .hosts(
+                    "api.twitter.com",
+                    "ads-api.twitter.com",
+                    "upload.twitter.com",
+                    "ads-api-sandbox.twitter.com",
+                    "stream.twitter.com")
             .routes(XBuckets.ROUTES)
             .rules(
                     RuleSpec.cap("x.usage-cap")
@@ -67,7 +72,8 @@ public final class XApi {
                     WAIT,
                     window("window", "x-rate-limit-")
                             .documented(0, ofMinutes(15))
-                            .when(AD_ACCOUNT.negate()).per(XBuckets.WINDOW))
+                            .when(AD_ACCOUNT.negate())
+                            .per(XBuckets.WINDOW))
             .rules(
                     RuleSpec.of("x.search-all-second", WAIT).status(429).when(Condition.route("/2/tweets/search/all")),
                     // Some limit that no header reports has refused the call, so the reset is unrelated.
@@ -81,9 +87,11 @@ public final class XApi {
                                     .or(problem("rate-limit-exceeded")))
                             .guessing(ofMinutes(1)),
                     CommonRules.unexplained("x").guessing(ofMinutes(1)))
-// No header reports this one.
-.budgets(BudgetSpec.sliding("second", 1, ofSeconds(1)).per(BucketSpec.eachOf("/2/tweets/search/all", "/2/spaces/by/creator_ids")).perRequest())
-.build();
+            // No header reports this one.
+            .budgets(BudgetSpec.sliding("second", 1, ofSeconds(1))
+                    .per(BucketSpec.eachOf("/2/tweets/search/all", "/2/spaces/by/creator_ids"))
+                    .perRequest())
+            .build();
 
     private XApi() {}
 

@@ -1,16 +1,24 @@
 package dev.respite.internal.platforms;
 
+import dev.respite.internal.parse.Times;
 import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
 import java.util.Locale;
 import java.util.Set;
-import dev.respite.internal.parse.Times;
 
 /** Where X's {@code x-rate-limit-*} window is not one for each route. Source: docs.x.com/x-ads-api/fundamentals/rate-limiting. */
 final class XBuckets {
     static final BucketSpec WINDOW = BucketSpec.of(
-            XBuckets::window, "ads-writes", "ads-analytics", "ads-targeting", "ads-insights", "ads-keywords",
-            "<route> INIT", "<route> APPEND", "<route> FINALIZE", "<route> STATUS");
+            XBuckets::window,
+            "ads-writes",
+            "ads-analytics",
+            "ads-targeting",
+            "ads-insights",
+            "ads-keywords",
+            "<route> INIT",
+            "<route> APPEND",
+            "<route> FINALIZE",
+            "<route> STATUS");
 
     /** Ads ids are in base 36, and may have no digit to give them away. */
     static final String[] ROUTES = {
@@ -42,7 +50,8 @@ final class XBuckets {
             return adsCategory(address, route);
         }
         // Each step of a chunked upload has a window of its own, of another size, on the one route.
-        boolean upload = address.segment(1).equals("media") && address.lastSegment().startsWith("upload");
+        boolean upload =
+                address.segment(1).equals("media") && address.lastSegment().startsWith("upload");
         String step = upload ? String.valueOf(address.field("command")).toUpperCase(Locale.ROOT) : "";
         return UPLOAD_STEPS.contains(step) ? route + ' ' + step : route;
     }
@@ -50,7 +59,9 @@ final class XBuckets {
     private static String adsCategory(Address address, String route) {
         if (!address.isRead()) {
             // Audience members and conversions are counted by endpoint.
-            return address.lastSegment().equals("users") || address.segment(1).equals("measurement") ? route : "ads-writes";
+            return address.lastSegment().equals("users") || address.segment(1).equals("measurement")
+                    ? route
+                    : "ads-writes";
         }
         return switch (address.segment(1)) {
             case "stats" -> address.segment(2).equals("accounts") ? "ads-analytics" : route;

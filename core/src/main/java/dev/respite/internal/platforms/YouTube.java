@@ -1,13 +1,12 @@
 package dev.respite.internal.platforms;
 
-import static dev.respite.internal.rules.ReplyField.json;
-import static dev.respite.platform.Kind.WAIT;
 import static dev.respite.internal.platforms.YouTubeQuotas.isChunk;
 import static dev.respite.internal.platforms.YouTubeQuotas.quota;
+import static dev.respite.internal.rules.ReplyField.json;
+import static dev.respite.platform.Kind.WAIT;
 import static java.time.Duration.ofMinutes;
 
 import dev.respite.internal.parse.Times;
-import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.BudgetSpec;
 import dev.respite.internal.rules.Condition;
@@ -19,7 +18,6 @@ import dev.respite.internal.rules.ReplyField;
 import dev.respite.internal.rules.RuleSpec;
 import dev.respite.internal.rules.TableBuilder;
 import java.time.ZoneId;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +65,14 @@ public final class YouTube {
             WINDOW_START);
 
     private static final BucketSpec DAILY_BUCKET = BucketSpec.of(
-                    (address, route) -> isChunk(address) ? null : quota(address), "units", "search", "uploads", "batch-stats", "analytics", "reporting", "<route> chunk")
+                    (address, route) -> isChunk(address) ? null : quota(address),
+                    "units",
+                    "search",
+                    "uploads",
+                    "batch-stats",
+                    "analytics",
+                    "reporting",
+                    "<route> chunk")
             .namedBy(YouTube::refusedBucket);
 
     private static final BucketSpec UPLOADS =
@@ -75,8 +80,8 @@ public final class YouTube {
 
     public static final PlatformSpec TABLE = new TableBuilder("youtube")
             .hosts("youtube.googleapis.com", "www.googleapis.com/youtube/", "www.googleapis.com/upload/youtube/")
-.hosts("www.googleapis.com/batch/youtube/", "content.googleapis.com/youtube/")
-.hosts("youtubeanalytics.googleapis.com", "youtubereporting.googleapis.com")
+            .hosts("www.googleapis.com/batch/youtube/", "content.googleapis.com/youtube/")
+            .hosts("youtubeanalytics.googleapis.com", "youtubereporting.googleapis.com")
             .ignoring("upload|resumable")
             .batching(new GoogleBatch())
             .renamingRoutes((address, route) -> isChunk(address) ? route + " chunk" : route)
@@ -161,12 +166,8 @@ public final class YouTube {
                 .assuming(defaultQuota);
     }
 
-
     private static @Nullable String refusedBucket(Exchange x) {
         String own = x.route().nameOf(DAILY_BUCKET);
         return own != null ? own : quota(x.address());
     }
-
-
-
 }

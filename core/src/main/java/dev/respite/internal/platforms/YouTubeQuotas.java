@@ -3,8 +3,8 @@ package dev.respite.internal.platforms;
 import dev.respite.internal.rules.Address;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Which daily quota a YouTube call draws on, and at what price. Source: developers.google.com/youtube/v3/determine_quota_cost. */
 final class YouTubeQuotas {
@@ -17,9 +17,10 @@ final class YouTubeQuotas {
             "GET liveChat/messages", 5);
 
     /** By these a call is known that names only the end of its URL, as in {@code /videos}. */
-    private static final Pattern RESOURCE = Pattern.compile("activities|captions|channel(s|Banners|Sections)|comment(s|Threads)"
-            + "|i18n\\w+|live[A-Z]\\w+|members(hipsLevels)?|playlist(s|Images|Items)|search|subscriptions|superChatEvents"
-            + "|thumbnails|video(s|s:batchGetStats|AbuseReportReasons|Categories)|watermarks");
+    private static final Pattern RESOURCE =
+            Pattern.compile("activities|captions|channel(s|Banners|Sections)|comment(s|Threads)"
+                    + "|i18n\\w+|live[A-Z]\\w+|members(hipsLevels)?|playlist(s|Images|Items)|search|subscriptions|superChatEvents"
+                    + "|thumbnails|video(s|s:batchGetStats|AbuseReportReasons|Categories)|watermarks");
 
     private YouTubeQuotas() {}
 

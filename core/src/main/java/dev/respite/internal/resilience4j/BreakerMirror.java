@@ -1,9 +1,8 @@
 package dev.respite.internal.resilience4j;
 
-import dev.respite.internal.rules.Rulebook;
 import dev.respite.Respite;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.platform.Platform;
-import dev.respite.platform.Scope;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;

@@ -1,0 +1,73 @@
+package dev.respite.internal.platforms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.respite.Guard;
+import dev.respite.Scenario;
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.platform.Platforms;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import org.junit.jupiter.api.Test;
+
+class DiscordBucketsTest extends Scenario {
+    private final Guard guard = guard(Platforms.DISCORD).build();
+
+    private static Call call(String method, String path) {
+        return Call.of(method, "https://discord.com/api/v10" + path).account("bot");
+    }
+
+    private void answer(Call call, String hash, int remaining) {
+        Reply reply = reply(
+                200,
+                "{}",
+                "X-RateLimit-Bucket: " + hash,
+                "X-RateLimit-Limit: 5",
+                "X-RateLimit-Remaining: " + remaining,
+                "X-RateLimit-Reset-After: 5");
+        assertThat(guard.attempt(call, () -> reply).isRight()).isTrue();
+    }
+
+    @Test
+    void routesWithOneHashShareACountForEachChannel() {
+        answer(call("PUT", "/channels/1/pins/7"), "pins", 4);
+        answer(call("DELETE", "/channels/1/pins/7"), "pins", 3);
+        answer(call("POST", "/channels/1/messages"), "messages", 4);
+
+        answer(call("DELETE", "/channels/2/pins/8"), "pins", 0);
+
+        assertThat(guard.check(call("PUT", "/channels/2/pins/9"))).isPresent();
+        assertThat(guard.check(call("PUT", "/channels/1/pins/9"))).isEmpty();
+        assertThat(guard.check(call("POST", "/channels/2/messages"))).isEmpty();
+    }
+
+    @Test
+    void aFollowUpIsOutsideTheGlobalLimitAndAWebhookIsNot() {
+        refuse(guard, call("GET", "/gateway"), reply(429, "{'global':true,'retry_after':4.5}"));
+
+        assertThat(goes(guard, call("POST", "/webhooks/9/aW50ZXJhY3Rpb246MadeUp")))
+                .isTrue();
+        assertThat(goes(guard, call("PATCH", "/webhooks/9/madeUp/messages/%40original")))
+                .isTrue();
+        assertThat(goes(guard, call("POST", "/webhooks/9/madeUp"))).isFalse();
+    }
+
+    @Test
+    void aSharedLimitOfOneGuildOpensNoBreaker() {
+        CircuitBreakerRegistry breakers = CircuitBreakerRegistry.ofDefaults();
+        Guard watched = guard(Platforms.DISCORD)
+                .name("bot")
+                .circuitBreakerRegistry(breakers)
+                .build();
+
+        refuse(
+                watched,
+                call("POST", "/guilds/3/emojis"),
+                reply(429, "{'retry_after':60.5}", "X-RateLimit-Scope: shared"));
+
+        assertThat(breakers.getAllCircuitBreakers())
+                .extracting(CircuitBreaker::getState)
+                .containsExactly(CircuitBreaker.State.CLOSED);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.respite.internal.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.respite.Guard;
+import dev.respite.Scenario;
+import dev.respite.http.Call;
+import dev.respite.limit.Block;
+import dev.respite.platform.Platform;
+import dev.respite.platform.Platforms;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RouteMergerTest extends Scenario {
+    private final Guard guard = guard(Platforms.HTTP).build();
+
+    private static Call get(String path) {
+        return Call.of("GET", "https://a.example" + path).account("a");
+    }
+
+    private void refuseEach(String... paths) {
+        for (String path : paths) {
+            refuse(guard, get(path), retryAfter(600));
+        }
+    }
+
+    @Test
+    void threeRoutesThatDifferInANameBecomeOne() {
+        Call reused = get("/users/dan/posts");
+        assertThat(guard.check(reused)).isEmpty();
+
+        refuseEach("/users/alice/posts", "/users/bob/posts", "/users/eve/posts");
+
+        Block block = guard.check(reused).orElseThrow();
+        assertThat(block.scope().bucket()).isEqualTo("a.example GET /users/:id/posts");
+        assertThat(waitOf(block)).hasMinutes(10);
+        assertThat(List.of(
+                        get("/users/dan/likes"),
+                        reused.account("b"),
+                        Call.of("GET", "https://b.example/users/dan/posts").account("a")))
+                .allMatch(call -> goes(guard, call));
+    }
+
+    @Test
+    void aSuccessBetweenKeepsThemApart() {
+        refuseEach("/users/alice/posts", "/users/bob/posts");
+        assertThat(goes(guard, get("/health"))).isTrue();
+        refuseEach("/users/eve/posts");
+
+        assertThat(goes(guard, get("/users/dan/posts"))).isTrue();
+    }
+
+    @Test
+    void aMergeLastsWhileItIsMetAndIsDroppedAnHourAfter() {
+        refuseEach("/users/alice/posts", "/users/bob/posts", "/users/eve/posts");
+        advance(4000);
+        refuseEach("/users/alice/posts");
+        assertThat(goes(guard, get("/users/dan/posts"))).isFalse();
+
+        advance(4000);
+        assertThat(goes(guard, get("/health"))).isTrue();
+        refuseEach("/users/alice/posts");
+        assertThat(goes(guard, get("/users/dan/posts"))).isFalse();
+
+        advance(4201);
+        assertThat(goes(guard, get("/health"))).isTrue();
+        refuseEach("/users/alice/posts");
+        assertThat(goes(guard, get("/users/dan/posts"))).isTrue();
+    }
+
+    @Test
+    void fiveUnlikeRoutesRefusedInARowMeanTheHost() {
+        refuseEach("/a", "/b/b", "/c/c/c", "/d/d/d/d", "/e/e/e/e/e");
+
+        assertThat(guard.check(get("/f/g")).orElseThrow().scope().bucket()).isEqualTo("a.example");
+    }
+
+    @Test
+    void routesThatAPatternNamesAreNeverMerged() {
+        Guard repos =
+                guard(Platform.builder("p").routes("/repos/{repo}").build()).build();
+
+        Stream.of("a", "b", "c").forEach(repo -> refuse(repos, get("/repos/" + repo), retryAfter(600)));
+
+        assertThat(goes(repos, get("/repos/d"))).isTrue();
+    }
+}
