@@ -41,4 +41,13 @@ final class RulesPage {
                 .build();
         return github;
     }
+
+    static Platform targeted() {
+        Bucket room = Bucket.group("messages", "POST /rooms/:room/messages", "POST /send")
+                .byTarget("room");
+        Platform chat = Platforms.HTTP
+                .with(Budget.sliding("room", 20, Duration.ofMinutes(1)).per(room))
+                .with(Rule.of("logins", Kind.WAIT).status(423).blocks(Bucket.ROUTE.byLogin("email")));
+        return chat;
+    }
 }
