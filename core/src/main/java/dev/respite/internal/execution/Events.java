@@ -3,6 +3,7 @@ package dev.respite.internal.execution;
 import dev.respite.Guard;
 import dev.respite.GuardListener;
 import dev.respite.internal.Faults;
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
 import dev.respite.limit.Block;
@@ -34,7 +35,7 @@ final class Events {
         }
         if (after != null && started) {
             Block block = after.toBlock(key);
-            if (key.isAppWide()) {
+            if (key.isAppWide() && !Rulebook.isOneTargets(block.scope().bucket())) {
                 LOG.warn("{}: {}", app, block);
             } else {
                 LOG.info("{}: {}", app, block);

@@ -70,6 +70,13 @@ public final class Operations {
     }
 
     public boolean release(Scope scope) {
+        Scope main = Scope.app().bucket(engine.rules.mainBucket());
+        // Meta's code 4 opens the app's own breaker, so it is what an operator means by releasing the app.
+        boolean mainReleased = scope.equals(Scope.app()) && !main.equals(scope) && releaseExactly(main);
+        return releaseExactly(scope) || mainReleased;
+    }
+
+    private boolean releaseExactly(Scope scope) {
         long now = engine.now();
         Key key = keyOf(scope);
         ScopeState before = local.state(key);

@@ -3,6 +3,7 @@ package dev.respite.internal.resilience4j;
 import dev.respite.Respite;
 import dev.respite.internal.rules.Rulebook;
 import dev.respite.platform.Platform;
+import dev.respite.platform.Scope;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
@@ -63,7 +64,8 @@ public final class BreakerMirror implements AutoCloseable {
         if (registry == null || Rulebook.isOneTargets(bucket)) {
             return;
         }
-        boolean main = Rulebook.stateless(platform).isMainBucket(bucket);
+        boolean main = bucket.equals(Scope.EVERYTHING)
+                || bucket.equals(Rulebook.stateless(platform).mainBucket());
         String name = main ? app : app + '.' + bucket;
         OptionalLong until = main ? latestOfMainBuckets(bucket, untilMillis.get()) : untilMillis.get();
         if (until.isEmpty()) {

@@ -182,9 +182,9 @@ public final class Rulebook {
         return new BucketNames(platform).parse(typed);
     }
 
-    /** Whether a block of this bucket for the whole app is what people mean by "the app is blocked". */
-    public boolean isMainBucket(String bucket) {
-        return bucket.equals(Scope.EVERYTHING) || bucket.equals(platform.definition.mainBucket);
+    /** The bucket whose app-wide block people mean by "the app is blocked": all calls, or Meta's plain Graph calls. */
+    public String mainBucket() {
+        return platform.definition.mainBucket;
     }
 
     /** Whether a bucket is about one chat, channel or login, so that its block is no incident even if it holds every account. */

@@ -57,6 +57,14 @@ class MetaProductsTest extends Scenario {
     }
 
     @Test
+    void releasingTheAppEndsCode4OnPlainGraphCalls() {
+        refuse(guard, FEED, metaError(4));
+
+        assertThat(guard.release(Scope.app())).isTrue();
+        assertThat(guard.blocks()).isEmpty();
+    }
+
+    @Test
     void code17StillStopsItsAccountOnEveryProduct() {
         refuse(guard, FEED, metaError(17));
 
