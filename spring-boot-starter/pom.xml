@@ -76,6 +76,11 @@
       <artifactId>respite-redis</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.respite</groupId>
+      <artifactId>respite-jdbc</artifactId>
+      <optional>true</optional>
+    </dependency>
 
     <!-- Spring 6's nullness annotations refer to it. -->
     <dependency>
@@ -148,6 +153,21 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-data-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

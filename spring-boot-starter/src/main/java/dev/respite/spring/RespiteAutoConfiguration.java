@@ -3,13 +3,14 @@ package dev.respite.spring;
 import dev.respite.Guard;
 import dev.respite.internal.resilience4j.Resilience4jVersion;
 import dev.respite.spring.internal.Apps;
+import dev.respite.spring.internal.GuardCloser;
 import dev.respite.spring.internal.GuardRegistrar;
 import dev.respite.spring.internal.Guards;
 import dev.respite.spring.internal.actuator.OperationsConfiguration;
 import dev.respite.spring.internal.clients.ClientsConfiguration;
 import dev.respite.spring.internal.properties.RespiteProperties;
 import dev.respite.spring.internal.resilience4j.RegistryTuner;
-import dev.respite.spring.internal.stores.RedisConfiguration;
+import dev.respite.spring.internal.stores.StoreConfiguration;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import io.github.resilience4j.retry.RetryRegistry;
@@ -31,7 +32,7 @@ import org.springframework.core.env.Environment;
             "io.github.resilience4j.springboot.circuitbreaker.autoconfigure.CircuitBreakerAutoConfiguration",
             "io.github.resilience4j.springboot.ratelimiter.autoconfigure.RateLimiterAutoConfiguration"
         })
-@Import({GuardRegistrar.class, ClientsConfiguration.class, OperationsConfiguration.class, RedisConfiguration.class})
+@Import({GuardRegistrar.class, ClientsConfiguration.class, OperationsConfiguration.class, StoreConfiguration.class})
 public final class RespiteAutoConfiguration {
     RespiteAutoConfiguration() {}
 
@@ -48,6 +49,11 @@ public final class RespiteAutoConfiguration {
     @Bean
     Guards respiteGuards(ObjectProvider<Guard> guards, ObjectProvider<Apps> apps) {
         return new Guards(guards, apps);
+    }
+
+    @Bean
+    static GuardCloser respiteGuardCloser() {
+        return new GuardCloser();
     }
 
     @Bean

@@ -46,7 +46,7 @@ public final class Boot implements AutoCloseable {
                     "server.address=127.0.0.1",
                     "server.port=0",
                     "server.shutdown=immediate");
-    private final Set<String> unwanted = new HashSet<>(Set.of(".data.redis."));
+    private final Set<String> unwanted = new HashSet<>(Set.of(".data.redis.", ".jdbc."));
     private ConfigurableApplicationContext context;
 
     @EnableAutoConfiguration
@@ -94,6 +94,11 @@ public final class Boot implements AutoCloseable {
 
     Boot springDataRedis() {
         unwanted.remove(".data.redis.");
+        return this;
+    }
+
+    Boot dataSource() {
+        unwanted.remove(".jdbc.");
         return this;
     }
 

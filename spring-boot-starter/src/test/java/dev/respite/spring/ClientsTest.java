@@ -343,7 +343,7 @@ class ClientsTest {
         boot.get(MeterRegistry.class).getMeters().stream()
                 .filter(meter -> meter.getId().getName().startsWith("respite"))
                 .forEach(meter -> emitted.add(meter.getId()));
-        emitted.add(new RespiteEndpoint(boot.get(Guards.class)).app("api", null, null, null, null, null));
+        emitted.add(new RespiteEndpoint(boot.get(Guards.class)).app("api", null, null, null, null, null, null));
         assertThat(emitted.toString()).contains("http.retry-after").doesNotContain("canary");
     }
 

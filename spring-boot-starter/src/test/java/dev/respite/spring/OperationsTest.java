@@ -8,6 +8,7 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.limit.Block;
 import dev.respite.platform.Platforms;
+import dev.respite.platform.Scope;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.URI;
@@ -16,18 +17,22 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 
 class OperationsTest {
     private static final Call TWEET = Call.of("POST", "https://api.x.com/2/tweets");
+    private static final Call VIDEOS = Call.of("GET", "https://www.googleapis.com/youtube/v3/videos");
     private static final Reply REFUSAL = Reply.of(429, Map.of(), "");
     private static final String APPS = """
             respite.apps:
@@ -163,6 +168,71 @@ class OperationsTest {
         assertThat(http("POST", "respite/x-prod", "{\"duration\":\"1h\"}").statusCode())
                 .isEqualTo(405);
         assertThat(http("DELETE", "respite/x-prod", "").statusCode()).isEqualTo(405);
+    }
+
+    @Test
+    void theEndpointShowsEachLinesLengthAndEnd() throws Exception {
+        boot.web().start(APPS);
+        Guard videos = boot.guard("videos");
+        IntStream.range(0, 250).forEach(i -> videos.attempt(VIDEOS.job("job" + i), () -> "ok"));
+
+        // 100 went today, 100 have a turn tomorrow, and 50 the day after.
+        assertThat(http("GET", "respite/videos", "").body()).contains("\"length\":150", "\"endsAt\":\"2026-03-12T07:");
+        assertThat(http("GET", "respite/videos?scope=account", "").body()).doesNotContain("length");
+    }
+
+    @Test
+    void anOperatorHoldsOneTenantAndIsToldThatTheHoldIsLocal() throws Exception {
+        boot.web().start(APPS + "management.endpoint.respite.access: unrestricted");
+        Guard guard = boot.guard("x-prod");
+
+        assertThat(http("POST", "respite/x-prod", "{\"tenant\":\"acme\",\"duration\":\"1h\"}")
+                        .body())
+                .contains("\"tenant\":\"acme\"", "\"shared\":false", "this instance only");
+        assertThat(guard.check(TWEET.tenant("acme"))).isPresent();
+        assertThat(guard.check(TWEET.tenant("other"))).isEmpty();
+        assertThat(http("GET", "respite/x-prod?scope=Tenant", "").body()).contains("acme");
+        assertThat(http("GET", "respite/x-prod?scope=account", "").body()).doesNotContain("acme");
+        assertThat(http("POST", "respite/x-prod", "{\"tenant\":\"a\",\"account\":\"1\",\"duration\":\"1h\"}")
+                        .statusCode())
+                .isEqualTo(400);
+        assertThat(http("DELETE", "respite/x-prod?tenant=acme", "").body()).contains("\"released\":true");
+        assertThat(guard.check(TWEET.tenant("acme"))).isEmpty();
+    }
+
+    @Test
+    void aHoldOnASharedStoreIsNotCalledLocal(@TempDir Path folder) throws Exception {
+        boot.web().dataSource().start(APPS + """
+                management.endpoint.respite.access: unrestricted
+                respite.store: jdbc
+                respite.jdbc.timeout: 30s
+                spring.datasource.url: jdbc:sqlite:%s
+                """.formatted(folder.resolve("app.db")));
+
+        assertThat(http("POST", "respite/x-prod", "{\"duration\":\"1h\"}").body())
+                .contains("\"shared\":true")
+                .doesNotContain("note");
+        boot.close();
+    }
+
+    @Test
+    void metersDoNotGrowWithTenants() {
+        MeterRegistry meters = boot.start(APPS).get(MeterRegistry.class);
+        IntConsumer callAndHold = i -> {
+            boot.guard("x-prod").attempt(TWEET.tenant("tenant" + i).account("user" + i), () -> "ok");
+            boot.guard("x-prod")
+                    .hold(Scope.tenant("tenant" + i), boot.clock.instant().plusSeconds(60));
+        };
+        callAndHold.accept(0);
+        List<String> forOne = ids(meters);
+        IntStream.range(1, 500).forEach(callAndHold);
+
+        assertThat(ids(meters)).containsExactlyInAnyOrderElementsOf(forOne);
+        assertThat(meters.get("respite.blocks.live")
+                        .tags("app", "x-prod", "scope", "tenant")
+                        .gauge()
+                        .value())
+                .isEqualTo(500);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.respite.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.respite.Guard;
 import dev.respite.GuardListener;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -30,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.http.client.ClientHttpRequestFactoryBuilder;
 import org.springframework.boot.http.client.JdkClientHttpRequestFactoryBuilder;
@@ -80,6 +83,29 @@ class PropertiesTest {
     }
 
     @Test
+    void aBatchJobCanSitOutAStop() {
+        boot.start(
+                "respite.apps.videos: { platform: youtube, budgets.units: 1, max-wait: 25h, wait-through-stops: true }");
+        Guard videos = boot.guard("videos");
+        videos.execute(VIDEOS, () -> "today");
+        assertThat(videos.execute(VIDEOS, () -> "tomorrow")).isEqualTo("tomorrow");
+        assertThat(boot.clock.instant()).isAfterOrEqualTo("2026-03-11T07:00:00Z");
+    }
+
+    @Test
+    void guardsCloseWithTheContextAfterTheBeansThatMayStillPost() {
+        List<String> sentAtShutdown = new ArrayList<>();
+        AtomicReference<Guard> guard = new AtomicReference<>();
+        boot.bean("drains", DisposableBean.class, () -> guard.get().attempt(TWEET, () -> sentAtShutdown.add("post")));
+        guard.set(boot.start("respite.apps.x-prod.platform: x").guard("x-prod"));
+
+        boot.close();
+
+        assertThat(sentAtShutdown).containsExactly("post");
+        assertThatIllegalStateException().isThrownBy(() -> guard.get().attempt(TWEET, () -> "late"));
+    }
+
+    @Test
     void ignoresCaseAndSpelling() {
         boot.variables(Map.of("RESPITE_APPS_XPROD_MAXWAIT", "2 Minutes", "RESPITE_SERVICE_HOST", "kubernetes"))
                 .start("""
@@ -123,6 +149,7 @@ class PropertiesTest {
             apps: { a: { platform: youtube, budgets: { units: 0 } } }   | respite.apps.a.budgets.units   | above zero
             apps: { clock: { platform: x } }                            | respite.apps.clock             | Another bean
             redis: { prefix: shop }                                     | respite.store                  | redis, or memory
+            jdbc: { timeout: 1s }                                       | respite.store                  | jdbc, or memory
             store: disk                                                 | respite.store                  | memory, redis
             """)
     void namesTheBadPropertyAndWhatIsValid(String yaml, String property, String hint) {

@@ -41,7 +41,8 @@ public final class AppCatalog {
     public GuardBuilder guard(String name) {
         AppEntry app = app(name);
         Key key = APPS.dot(name);
-        GuardBuilder builder = Guard.builder(platform(name)).observeOnly(app.observeOnly());
+        GuardBuilder builder =
+                Guard.builder(platform(name)).observeOnly(app.observeOnly()).waitThroughStops(app.waitThroughStops());
         key.check(() -> builder.name(name));
         key.dot("max-wait").check(() -> builder.maxWait(app.maxWait()));
         Integer reserve = app.reservePercent();

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param platform a built-in platform, one under {@code respite.platforms}, or one that the application supplies
  * @param hosts the URLs whose calls belong to this app, in place of the platform's own
  * @param maxWait how long one call may wait in all
+ * @param waitThroughStops whether a call also sits out a stop whose end is known and within {@code maxWait}
  * @param budgets a limit, or {@code off}, for any of the platform's budgets
  * @param reservePercent how much of every budget background calls leave
  * @param observeOnly whether to report what would be held back, and hold back nothing
@@ -21,6 +22,7 @@ public record AppEntry(
         @Nullable String platform,
         List<String> hosts,
         Duration maxWait,
+        boolean waitThroughStops,
         Map<String, String> budgets,
         @Nullable Integer reservePercent,
         boolean observeOnly) {

@@ -1,5 +1,6 @@
 package dev.respite.internal.config;
 
+import dev.respite.internal.rules.Names;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads names and durations as people write them. */
 public final class Spelling {
-    private static final Pattern SEPARATORS = Pattern.compile("[-_\\s]");
     private static final Pattern TERM = Pattern.compile("\\G(\\d{1,12}(?:\\.\\d{1,9})?)\\s*([a-z]+)\\s*");
     private static final Map<ChronoUnit, Pattern> UNITS = Map.of(
             ChronoUnit.MILLIS, Pattern.compile("ms|millis|milliseconds?"),
@@ -29,13 +29,11 @@ public final class Spelling {
 
     /** A name without its letter case, hyphens and underscores. */
     public static String uniform(String name) {
-        return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+        return Names.uniform(name);
     }
 
     public static Optional<String> find(Collection<String> names, String wanted) {
-        return names.stream()
-                .filter(name -> uniform(name).equals(uniform(wanted)))
-                .findFirst();
+        return names.stream().filter(name -> Names.same(name, wanted)).findFirst();
     }
 
     /**

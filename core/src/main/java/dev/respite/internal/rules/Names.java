@@ -22,11 +22,13 @@ public final class Names {
         return clean;
     }
 
+    /** A name without its letter case, hyphens and underscores. */
+    public static String uniform(String name) {
+        return SEPARATOR.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+    }
+
     public static boolean same(String one, String other) {
-        return SEPARATOR
-                .matcher(one)
-                .replaceAll("")
-                .equalsIgnoreCase(SEPARATOR.matcher(other).replaceAll(""));
+        return uniform(one).equals(uniform(other));
     }
 
     public static <T> T find(String what, String name, Collection<T> known, Function<T, String> nameOf) {

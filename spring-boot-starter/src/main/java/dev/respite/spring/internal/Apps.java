@@ -47,7 +47,7 @@ public final class Apps {
         all(GuardListener.class).forEach(builder::listener);
         all(ReplyReader.class).forEach(builder::reader);
         all(GuardCustomizer.class).forEach(customizer -> customizer.customize(name, builder));
-        return builder.build();
+        return beans.getBean(GuardCloser.class).closeLast(builder.build());
     }
 
     /** The parts for the app's annotations, if it takes any. */

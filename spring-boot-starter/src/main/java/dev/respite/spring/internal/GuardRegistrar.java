@@ -31,6 +31,8 @@ public final class GuardRegistrar implements ImportBeanDefinitionRegistrar {
                 guard.getConstructorArgumentValues().addIndexedArgumentValue(0, app);
                 // So that a bad property stops the start, and not the first call.
                 guard.setLazyInit(false);
+                // GuardCloser closes it.
+                guard.setDestroyMethodName("");
                 registry.registerBeanDefinition(app, guard);
             } else if (!beans.isTypeMatch(app, Guard.class)) {
                 throw new Key("respite.apps")

@@ -4,6 +4,7 @@ import dev.respite.Guard;
 import dev.respite.GuardBuilder;
 import dev.respite.GuardListener;
 import dev.respite.limit.Block;
+import dev.respite.limit.Store;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Scope;
 import dev.respite.spring.GuardCustomizer;
@@ -13,10 +14,8 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
@@ -25,10 +24,12 @@ final class Meters implements GuardCustomizer, SmartInitializingSingleton {
     private static final String REFUSED = "respite.calls.refused";
 
     private final ObjectProvider<MeterRegistry> registries;
+    private final ObjectProvider<Store> stores;
     private final Guards guards;
     private final Set<String> counted = ConcurrentHashMap.newKeySet();
 
-    Meters(ObjectProvider<MeterRegistry> registries, Guards guards) {
+    Meters(ObjectProvider<MeterRegistry> registries, ObjectProvider<Store> stores, Guards guards) {
+        this.stores = stores;
         this.registries = registries;
         this.guards = guards;
     }
@@ -41,7 +42,12 @@ final class Meters implements GuardCustomizer, SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
-        registries.ifUnique(registry -> guards.all().forEach(guard -> bind(guard, registry)));
+        registries.ifUnique(registry -> {
+            guards.all().forEach(guard -> bind(guard, registry));
+            stores.ifUnique(store -> Gauge.builder("respite.store.available", () -> store.isAvailable() ? 1 : 0)
+                    .description("1 while the store is in use, 0 while calls go on from local state")
+                    .register(registry));
+        });
     }
 
     private void bind(Guard guard, MeterRegistry registry) {
@@ -49,13 +55,12 @@ final class Meters implements GuardCustomizer, SmartInitializingSingleton {
         if (counted.contains(guard.name())) {
             guard.platform().rules().forEach(rule -> registry.counter(REFUSED, "app", guard.name(), "rule", rule.id()));
         }
-        Map.<String, Predicate<Scope>>of("app", Scope::isAppWide, "account", scope -> !scope.isAppWide())
-                .forEach((owner, filter) -> Gauge.builder(
-                                "respite.blocks.live",
-                                () -> guard.blocks(filter).size())
-                        .description("Blocks that hold calls back now")
-                        .tags("app", guard.name(), "scope", owner)
-                        .register(registry));
+        for (Owner owner : Owner.values()) {
+            Gauge.builder("respite.blocks.live", () -> guard.countBlocks(owner::owns))
+                    .description("Blocks that hold calls back now")
+                    .tags("app", guard.name(), "scope", owner.label())
+                    .register(registry);
+        }
         guard.platform().budgets().stream()
                 .filter(Budget::isAppWide)
                 .forEach(budget -> Gauge.builder("respite.budget.left", () -> left(guard, budget))

@@ -1,5 +1,6 @@
 package dev.respite.spring.internal.actuator;
 
+import dev.respite.limit.Store;
 import dev.respite.spring.internal.Guards;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.ObjectProvider;
@@ -16,8 +17,8 @@ public final class OperationsConfiguration {
     @ConditionalOnClass(name = "io.micrometer.core.instrument.MeterRegistry")
     static final class Metrics {
         @Bean
-        Meters respiteMeters(ObjectProvider<MeterRegistry> registries, Guards guards) {
-            return new Meters(registries, guards);
+        Meters respiteMeters(ObjectProvider<MeterRegistry> registries, ObjectProvider<Store> stores, Guards guards) {
+            return new Meters(registries, stores, guards);
         }
     }
 

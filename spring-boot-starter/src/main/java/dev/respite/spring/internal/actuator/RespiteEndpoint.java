@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.respite.Guard;
 import dev.respite.internal.config.Spelling;
+import dev.respite.internal.rules.Names;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Block;
+import dev.respite.limit.WaitingLine;
 import dev.respite.platform.Scope;
 import dev.respite.spring.internal.Guards;
 import java.time.DateTimeException;
@@ -37,9 +39,10 @@ public final class RespiteEndpoint {
 
     private static final int DEFAULT_SIZE = 100;
     private static final int MAX_SIZE = 1000;
-    private static final Comparator<Scope> ORDER = Comparator.comparing((Scope scope) -> !scope.isAppWide())
-            .thenComparing((Scope scope) -> requireNonNullElse(scope.account(), ""))
-            .thenComparing((Scope scope) -> scope.bucket());
+    private static final Comparator<Scope> ORDER = Comparator.comparing(Owner::of)
+            .thenComparing(scope -> requireNonNullElse(scope.tenant(), ""))
+            .thenComparing(scope -> requireNonNullElse(scope.account(), ""))
+            .thenComparing(scope -> scope.bucket());
 
     private final Guards guards;
 
@@ -47,7 +50,7 @@ public final class RespiteEndpoint {
         this.guards = guards;
     }
 
-    /** Each app with its platform and its number of live blocks. */
+    /** Each app with its platform, its number of live blocks, and whether other instances share them. */
     @ReadOperation
     public Map<String, Object> apps() {
         Map<String, Object> apps = new TreeMap<>();
@@ -58,14 +61,17 @@ public final class RespiteEndpoint {
                                 "platform",
                                 guard.platform().name(),
                                 "blocks",
-                                guard.blocks().size())));
+                                guard.countBlocks(scope -> true),
+                                "shared",
+                                guard.isShared())));
         return Map.of("apps", apps);
     }
 
     /**
-     * One page of an app's blocks and one of its budgets, the app's own first and then by account.
+     * One page each of an app's blocks, budgets and waiting lines. The app's own blocks and budgets come first, and the
+     * longest lines.
      *
-     * @param scope {@code app} or {@code account}
+     * @param scope {@code app}, {@code tenant} or {@code account}
      * @param page from 0
      */
     @ReadOperation
@@ -73,6 +79,7 @@ public final class RespiteEndpoint {
             @Selector String app,
             @Nullable String scope,
             @Nullable String account,
+            @Nullable String tenant,
             @Nullable String bucket,
             @Nullable Integer page,
             @Nullable Integer size) {
@@ -81,37 +88,51 @@ public final class RespiteEndpoint {
             Page wanted = new Page(requireNonNullElse(page, 0), requireNonNullElse(size, DEFAULT_SIZE));
             Predicate<Scope> filter = owner(scope)
                     .and(each -> account == null || account.equals(each.account()))
+                    .and(each -> tenant == null || tenant.equals(each.tenant()))
                     .and(each -> bucket == null || bucket.equals(each.bucket()));
+            List<WaitingLine> lines = guard.lines().stream()
+                    .filter(line -> filter.test(line.scope()))
+                    .toList();
             Comparator<Allowance> budgetOrder =
                     Comparator.comparing(Allowance::scope, ORDER).thenComparing(Allowance::budget);
             return Map.of(
-                    "blocks", wanted.of(guard.blocks(filter), Comparator.comparing(Block::scope, ORDER), Views::of),
-                    "budgets", wanted.of(guard.budgets(filter), budgetOrder, Views::of));
+                    "blocks",
+                    wanted.of(guard.blocks(filter), Comparator.comparing(Block::scope, ORDER), Views::of),
+                    "budgets",
+                    wanted.of(guard.budgets(filter), budgetOrder, Views::of),
+                    "lines",
+                    wanted.of(
+                            lines, Comparator.comparingLong(WaitingLine::length).reversed(), Views::of));
         });
     }
 
-    /** Stops the calls of the app, an account or a bucket, for a duration or until an ISO 8601 time. */
+    /** Stops the calls of the app, a tenant or an account, or one bucket of them, for a duration or until an ISO 8601 time. */
     @WriteOperation
     public Map<String, Object> hold(
             @Selector String app,
             @Nullable String account,
+            @Nullable String tenant,
             @Nullable String bucket,
             @Nullable String duration,
             @Nullable String until) {
         return checked(() -> {
             Guard guard = guards.named(app);
-            Scope scope = scope(account, bucket);
+            Scope scope = scope(account, tenant, bucket);
             guard.hold(scope, end(duration, until));
-            return Map.of(
-                    "blocks",
-                    guard.blocks(scope::equals).stream().map(Views::of).toList());
+            // All the owner's blocks, since the guard may spell the bucket otherwise than the operator did.
+            List<Block> held = guard.blocks(each -> each.bucket(scope.bucket()).equals(scope));
+            return Views.change(guard, "blocks", held.stream().map(Views::of).toList());
         });
     }
 
     /** Ends the block on exactly this scope. */
     @DeleteOperation
-    public Map<String, Object> release(@Selector String app, @Nullable String account, @Nullable String bucket) {
-        return checked(() -> Map.of("released", guards.named(app).release(scope(account, bucket))));
+    public Map<String, Object> release(
+            @Selector String app, @Nullable String account, @Nullable String tenant, @Nullable String bucket) {
+        return checked(() -> {
+            Guard guard = guards.named(app);
+            return Views.change(guard, "released", guard.release(scope(account, tenant, bucket)));
+        });
     }
 
     private Instant end(@Nullable String duration, @Nullable String until) {
@@ -124,17 +145,16 @@ public final class RespiteEndpoint {
         throw new IllegalArgumentException("Give exactly one of duration and until");
     }
 
-    private static Scope scope(@Nullable String account, @Nullable String bucket) {
-        return new Scope(account, requireNonNullElse(bucket, Scope.EVERYTHING));
+    private static Scope scope(@Nullable String account, @Nullable String tenant, @Nullable String bucket) {
+        return new Scope(account, requireNonNullElse(bucket, Scope.EVERYTHING), tenant);
     }
 
     private static Predicate<Scope> owner(@Nullable String scope) {
-        return switch (scope == null ? "" : Spelling.uniform(scope)) {
-            case "" -> each -> true;
-            case "app" -> Scope::isAppWide;
-            case "account" -> each -> !each.isAppWide();
-            default -> throw new IllegalArgumentException("The scope must be app or account");
-        };
+        if (scope == null || scope.isBlank()) {
+            return each -> true;
+        }
+        Owner owner = Names.find("scope", scope, List.of(Owner.values()), Owner::label);
+        return owner::owns;
     }
 
     private static Map<String, Object> checked(Supplier<Map<String, Object>> operation) {

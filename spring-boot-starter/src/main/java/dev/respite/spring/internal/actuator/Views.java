@@ -3,6 +3,7 @@ package dev.respite.spring.internal.actuator;
 import dev.respite.Guard;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Block;
+import dev.respite.limit.WaitingLine;
 import dev.respite.platform.Scope;
 import dev.respite.spring.internal.Guards;
 import java.util.LinkedHashMap;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Blocks and budgets as plain maps, which every version of Jackson writes alike. */
+/** Blocks, budgets and lines as plain maps, which every version of Jackson writes alike. */
 final class Views {
     /** A platform of many servers or routes can have many app-wide blocks. */
     private static final int HEALTH_BLOCKS = 20;
@@ -53,10 +54,32 @@ final class Views {
         return view;
     }
 
+    static Map<String, Object> of(WaitingLine line) {
+        Map<String, Object> view = of(line.scope());
+        view.put("length", line.length());
+        view.put("endsAt", line.endsAt().toString());
+        return view;
+    }
+
+    /** The result of a hold or a release, and whether it reaches other instances. */
+    static Map<String, Object> change(Guard guard, String name, Object result) {
+        Map<String, Object> view = new LinkedHashMap<>();
+        boolean shared = guard.isShared();
+        view.put(name, result);
+        view.put("shared", shared);
+        if (!shared) {
+            view.put("note", "This applies to this instance only: its store is in memory, or unavailable");
+        }
+        return view;
+    }
+
     private static Map<String, Object> of(Scope scope) {
         Map<String, Object> view = new LinkedHashMap<>();
         if (scope.account() != null) {
             view.put("account", scope.account());
+        }
+        if (scope.tenant() != null) {
+            view.put("tenant", scope.tenant());
         }
         view.put("bucket", scope.bucket());
         return view;

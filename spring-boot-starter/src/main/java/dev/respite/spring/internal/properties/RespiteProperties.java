@@ -19,12 +19,14 @@ import org.springframework.core.env.Environment;
  * @param platforms platforms of your own, and changes to built-in ones, by name
  * @param store where blocks and budgets are kept, unless there is a {@link Store} bean; in memory by default
  * @param redis settings for the Redis store, beyond those under {@code spring.data.redis}
+ * @param jdbc settings for the JDBC store, which uses the application's DataSource
  */
 public record RespiteProperties(
         Map<String, AppEntry> apps,
         Map<String, PlatformEntry> platforms,
         @Nullable StoreType store,
-        @DefaultValue Redis redis) {
+        @DefaultValue Redis redis,
+        @DefaultValue Jdbc jdbc) {
 
     public RespiteProperties {
         apps = Spelling.distinct(apps);
@@ -36,13 +38,17 @@ public record RespiteProperties(
         if (!properties.redis.equals(new Redis(null, null))) {
             new Key("respite.store").require(properties.store, "redis, or memory to leave respite.redis unused");
         }
+        if (properties.jdbc.timeout() != null) {
+            new Key("respite.store").require(properties.store, "jdbc, or memory to leave respite.jdbc unused");
+        }
         return properties;
     }
 
     /** Where blocks and budgets are kept. */
     public enum StoreType {
         MEMORY,
-        REDIS
+        REDIS,
+        JDBC
     }
 
     /**
@@ -52,4 +58,11 @@ public record RespiteProperties(
      * @param timeout how long a call waits for Redis before it goes on from local state
      */
     public record Redis(@Nullable String prefix, @Nullable Duration timeout) {}
+
+    /**
+     * Settings of the JDBC store.
+     *
+     * @param timeout how long a call waits for the database before it goes on from local state
+     */
+    public record Jdbc(@Nullable Duration timeout) {}
 }
