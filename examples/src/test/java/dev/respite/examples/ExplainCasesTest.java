@@ -31,7 +31,7 @@ class ExplainCasesTest {
 
         JsonNode expect = c.get("expect");
         assertThat(run.line("Refused:")).startsWith(expect.get("refused").asBoolean() ? "yes" : "no");
-        if (!expect.has("wait_s")) {
+        if (!expect.has("wait_s") && expect.path("blocks").isEmpty()) {
             assertThat(run.out()).contains("No limit was signalled").doesNotContain("Until:");
             return;
         }
@@ -46,6 +46,9 @@ class ExplainCasesTest {
             assertThat(run.line("Until:")).contains("T00:00:00Z");
             assertThat(run.out()).contains("one probe after 1 min");
             return;
+        }
+        if (!expect.has("wait_s")) {
+            return; // Any time is right.
         }
         Instant until = Instant.parse(run.line("Until:").split(" ", 2)[0]);
         assertThat(Duration.between(Instant.parse(c.get("now").asText()), until).toMillis() / 1000.0)

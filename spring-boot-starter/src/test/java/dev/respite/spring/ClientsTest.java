@@ -301,7 +301,7 @@ class ClientsTest {
         assertThatThrownBy(() -> post(client, "/meta/me/feed"))
                 .isInstanceOfSatisfying(
                         BlockedException.class,
-                        e -> assertThat(e.block().scope()).isEqualTo(Scope.app()));
+                        e -> assertThat(e.block().scope()).isEqualTo(Scope.app().bucket("graph")));
     }
 
     @ParameterizedTest
