@@ -9,7 +9,7 @@ import java.util.List;
  * Where a call stands in an app's state.
  *
  * @param job empty if it has none
- * @param route the scope of its account and route, all of whose calls meet the same limits
+ * @param route the scope of its account, route and target, all of whose calls meet the same limits
  * @param scopes every scope whose block holds it back
  * @param charges what it draws from each budget, whether or not that has a count yet
  */

@@ -66,8 +66,8 @@ final class Footprints {
         for (Claim claim : route.claims()) {
             charges.add(charge(claim, call));
         }
-        Key own = Key.account(call.account(), route.name());
-        addColdStart(charges, own);
+        Key own = Key.account(call.account(), route.lane());
+        addColdStart(charges, Key.account(call.account(), route.name()));
         addColdStart(charges, Key.app(route.name()));
         // A guard that only observes holds nothing back, so its jobs have no turns to keep.
         return new Footprint(call, settings.observeOnly() ? "" : call.job(), own, scopes, charges);

@@ -42,8 +42,9 @@ public final class Telegram {
             .asMatchPredicate();
 
     /** The server answers these with the error of one message, although others were delivered (Client.cpp). */
-    private static final Condition SENDS_SEVERAL = new Condition(
-            x -> Set.of("sendmediagroup", "copymessages", "forwardmessages").contains(method(x.address()))).or(DESCRIPTION.contains("failed to send message #"));
+    private static final Condition SENDS_SEVERAL = new Condition(x ->
+                    Set.of("sendmediagroup", "copymessages", "forwardmessages").contains(method(x.address())))
+            .or(DESCRIPTION.contains("failed to send message #"));
 
     private static final BucketSpec MESSAGES =
             BucketSpec.of((address, route) -> sendsMessage(address) ? bot(route) : null, "bot <digest>");

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what an operator types, such as {@code post /2/tweets/123/}, into the name of a bucket that calls are in. */
@@ -29,8 +30,13 @@ final class BucketNames {
 
     BucketNames(PlatformSpec platform) {
         this.platform = platform;
-        this.forms = platform.buckets.stream()
+        List<String> declared = platform.buckets.stream()
                 .flatMap(bucket -> bucket.forms.stream())
+                .toList();
+        boolean hasLanes = declared.stream().anyMatch(form -> form.endsWith(BucketSpec.ANY_TARGET));
+        this.forms = Stream.concat(
+                        declared.stream(),
+                        Stream.ofNullable(hasLanes ? BucketSpec.ANY_ROUTE + BucketSpec.ANY_TARGET : null))
                 .distinct()
                 .toList();
     }

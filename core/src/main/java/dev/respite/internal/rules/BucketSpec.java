@@ -21,6 +21,8 @@ public final class BucketSpec implements Cloneable {
     /** Stands before the target in the name of a bucket that is about one chat, channel or login. */
     public static final String FOR = " for ";
 
+    static final String ANY_TARGET = FOR + "<target>";
+
     private static final Pattern PLAIN_TARGET = Pattern.compile("[\\w@#.:+-]{1,64}");
 
     /** Gives the name of a call's bucket, or null if the call is in none. */
@@ -113,7 +115,7 @@ public final class BucketSpec implements Cloneable {
         Naming whole = naming;
         return change(bucket -> {
             bucket.fixedName = null;
-            bucket.forms = forms.stream().map(form -> form + FOR + "<target>").toList();
+            bucket.forms = forms.stream().map(form -> form + ANY_TARGET).toList();
             bucket.naming = (address, route) -> {
                 String name = whole.of(address, route);
                 String target = name == null ? null : finder.apply(address);

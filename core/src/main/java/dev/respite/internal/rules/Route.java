@@ -21,6 +21,8 @@ public final class Route {
     private final String host;
 
     private final String mergedName;
+    private final String name;
+    private final String lane;
     private final List<String> buckets;
     private final List<Claim> claims;
     private final List<Route> items;
@@ -39,6 +41,7 @@ public final class Route {
         this.host = platform.perHost ? address.host() : "";
         this.ownName = platform.routeName(address);
         this.mergedName = rulebook.merged(address, ownName);
+        this.name = fullName(BucketSpec.ROUTE, mergedName);
 
         List<String> names = new ArrayList<>();
         List<Claim> drawn = new ArrayList<>();
@@ -46,18 +49,32 @@ public final class Route {
         for (BucketSpec bucket : platform.buckets) {
             String plain = bucket.naming.of(address, mergedName);
             if (plain != null) {
-                String name = fullName(bucket, plain);
-                addOnce(names, name);
+                String full = fullName(bucket, plain);
+                addOnce(names, full);
                 // An operator's hold that names no host is meant for all of them.
                 addOnce(names, plain);
-                addClaims(drawn, platform.budgetsOf(bucket), name);
+                addClaims(drawn, platform.budgetsOf(bucket), full);
             }
         }
         // A block from before the merge still holds.
-        addOnce(names, fullName(BucketSpec.ROUTE, ownName));
-        items.forEach(item -> item.buckets.forEach(name -> addOnce(names, name)));
+        if (!ownName.equals(mergedName)) {
+            addOnce(names, fullName(BucketSpec.ROUTE, ownName));
+        }
+        this.lane = lane(names);
+        addOnce(names, lane);
+        items.forEach(item -> item.buckets.forEach(bucket -> addOnce(names, bucket)));
         this.buckets = List.copyOf(names);
         this.claims = items.isEmpty() ? List.copyOf(drawn) : claimsOfBatch(drawn, items);
+    }
+
+    /** Of several targets, such as a broadcaster and a pair of broadcasters, the longest is the narrowest. */
+    private String lane(List<String> names) {
+        String target = "";
+        for (String bucket : names) {
+            int at = bucket.indexOf(BucketSpec.FOR);
+            target = at >= 0 && bucket.length() - at > target.length() ? bucket.substring(at) : target;
+        }
+        return target.isEmpty() ? name : name + target;
     }
 
     private static void addOnce(List<String> names, String name) {
@@ -92,7 +109,15 @@ public final class Route {
 
     /** The bucket of this route alone, such as {@code GET /2/tweets/:id}. It holds no token. */
     public String name() {
-        return fullName(BucketSpec.ROUTE, mergedName);
+        return name;
+    }
+
+    /**
+     * The bucket of the calls that meet the same limits as this one, and so wait in one line: the route, narrowed to the
+     * call's target if it has one. It is among the {@link #buckets()}.
+     */
+    public String lane() {
+        return lane;
     }
 
     /** Every bucket whose block holds the call back. */

@@ -11,6 +11,7 @@ import dev.respite.platform.Bucket;
 import dev.respite.platform.Kind;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Rule;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +65,19 @@ class TargetsTest extends Scenario {
         assertThat(goes(guard, SEND.target("99"))).isFalse();
         assertThat(goes(guard, Call.of("GET", "https://api.telegram.org/bot1:A/getUpdates")))
                 .isTrue();
+    }
+
+    @Test
+    void aChatDoesNotQueueBehindTheJobsOfAFloodedOne() {
+        Guard guard = guard(Platforms.TELEGRAM).build();
+        for (int job = 0; job < 20; job++) {
+            goes(guard, SEND.target("1").job("flood-" + job));
+        }
+
+        for (int chat = 2; chat < 50; chat++) {
+            clock.advance(Duration.ofMillis(500));
+            assertThat(goes(guard, SEND.target("" + chat).job("other-" + chat))).isTrue();
+        }
     }
 
     @Test
