@@ -87,6 +87,13 @@ class BatchesTest extends Scenario {
     }
 
     @Test
+    void aBatchInsideALambdaThatNamesOnlyItsUrlIsChargedByItsItems() {
+        Call batch = googleBatch(List.of("GET /youtube/v3/videos", "GET /youtube/v3/videos"));
+        youTube.execute(Call.of("POST", batch.uri()), () -> youTube.execute(batch, () -> OK));
+        assertThat(youTube.budgets(VIDEOS)).extracting(Allowance::used).containsExactly(2L);
+    }
+
+    @Test
     void googlesRepliesFindTheirRequestsInAnyOrder() {
         String body = "--b\nContent-ID: <response-1>\n\nHTTP/1.1 " + QUOTA
                 + "\n--b\nContent-ID: <response-0>\n\nHTTP/1.1 200 OK\n\n--b--";

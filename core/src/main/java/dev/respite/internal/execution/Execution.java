@@ -122,7 +122,7 @@ final class Execution {
 
     /** Whether sending the call again could do something twice. */
     private boolean isWrite() {
-        return !call.isRead();
+        return !call.isRead() && engine.rules.route(call).isWrite();
     }
 
     /** Ends a run in which nothing was sent. */

@@ -6,6 +6,7 @@ import dev.respite.internal.Causes;
 import dev.respite.internal.execution.Admission.Denial;
 import dev.respite.internal.execution.Admission.Ticket;
 import dev.respite.internal.replies.Replies;
+import dev.respite.internal.rules.Route;
 import dev.respite.limit.Block;
 import io.vavr.control.Either;
 import java.util.concurrent.Executor;
@@ -110,6 +111,8 @@ final class LambdaScope {
         adopted = call.job().isEmpty() || !inner.job().isEmpty() ? adopted : adopted.job(call.job());
         adopted = call.tenant().isEmpty() || !inner.tenant().isEmpty() ? adopted : adopted.tenant(call.tenant());
         adopted = call.isBackground() ? adopted.background() : adopted;
+        boolean aimed = !call.target().isEmpty() && inner.target().isEmpty() && hasRouteOf(inner);
+        adopted = aimed ? adopted.target(call.target()) : adopted;
         boolean priced = call.cost().isPresent() && inner.cost().isEmpty() && hasRouteOf(inner);
         return priced ? adopted.cost(call.cost().getAsInt()) : adopted;
     }
@@ -119,7 +122,13 @@ final class LambdaScope {
         return inner.account().equals(call.account())
                 && inner.cost().equals(call.cost())
                 && inner.isBackground() == call.isBackground()
-                && hasRouteOf(inner);
+                && hasRouteOf(inner)
+                && covers(engine.rules.route(call), engine.rules.route(inner));
+    }
+
+    /** The request inside may show more than the lambda's call did: a chat in its body, or the items of a batch. */
+    private static boolean covers(Route checked, Route real) {
+        return checked.buckets().containsAll(real.buckets()) && checked.claims().containsAll(real.claims());
     }
 
     private boolean hasRouteOf(Call inner) {

@@ -38,6 +38,8 @@ public final class Slack {
             .hosts("slack-gov.com/api/", "*.slack-gov.com/api/", "hooks.slack-gov.com")
             // Outside the Web API, the rest of the path is a webhook's secret.
             .routes("/api/{method}", "/*/{secret...}")
+            // Slack's Java client posts this, unasked, before the first call with each token.
+            .harmless(address -> address.lastSegment().equals("auth.test"))
             .rules(
                     // The Web API reports a free workspace's cap inside a 200, and a webhook as plain text.
                     RuleSpec.cap("slack.message-cap")

@@ -120,6 +120,11 @@ public final class Route {
         return lane;
     }
 
+    /** Whether sending the call again could do something twice. */
+    public boolean isWrite() {
+        return !address.isRead() && !rulebook.platform.definition.harmless.test(address);
+    }
+
     /** Every bucket whose block holds the call back. */
     public List<String> buckets() {
         return buckets;

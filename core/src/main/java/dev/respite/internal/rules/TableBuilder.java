@@ -33,6 +33,7 @@ public final class TableBuilder {
     @Nullable
     String successOpensWith;
 
+    Predicate<Address> harmless = address -> false;
     Predicate<String> ignoredPrefix = segment -> false;
     BiFunction<Address, String, String> renaming = (address, route) -> route;
 
@@ -62,6 +63,12 @@ public final class TableBuilder {
     /** For a platform whose paths may hold names that no pattern knows. See {@link RouteMerger}. */
     public TableBuilder mergingRoutes() {
         mergesRoutes = true;
+        return this;
+    }
+
+    /** Requests that change nothing although their method is a write's, so that a lambda may repeat them. */
+    public TableBuilder harmless(Predicate<Address> harmless) {
+        this.harmless = harmless;
         return this;
     }
 
@@ -159,6 +166,7 @@ public final class TableBuilder {
         copy.mainBucket = mainBucket;
         copy.successOpensWith = successOpensWith;
         copy.ignoredPrefix = ignoredPrefix;
+        copy.harmless = harmless;
         copy.renaming = renaming;
         return copy;
     }
