@@ -227,7 +227,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <test>EveryClientTest#aDroppedPostIsSentOnce</test>
+              <test>EveryClientTest#aDroppedPostIsSentOnce,JaxRsTest</test>
               <reportNameSuffix>url-connection</reportNameSuffix>
               <systemPropertyVariables>
                 <http.keepAlive>false</http.keepAlive>

@@ -19,6 +19,9 @@ import dev.respite.okhttp.GuardedOkHttp;
 import dev.respite.sdks.GuardedApache;
 import dev.respite.sdks.GuardedGoogle;
 import dev.respite.sdks.GuardedMeta;
+import dev.respite.sdks.RespiteFeature;
+import jakarta.ws.rs.client.Client;
+import jakarta.ws.rs.client.ClientBuilder;
 import okhttp3.OkHttpClient;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
@@ -45,6 +48,11 @@ final class Recipes {
     static CloseableHttpClient apache(Guard guard) {
         CloseableHttpClient client =
                 GuardedApache.wrap(guard, HttpClients.custom()).build();
+        return client;
+    }
+
+    static Client jaxRs(Guard guard, ClientBuilder builder) {
+        Client client = builder.register(new RespiteFeature(guard)).build();
         return client;
     }
 

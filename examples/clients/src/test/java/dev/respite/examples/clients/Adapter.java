@@ -1,6 +1,7 @@
 package dev.respite.examples.clients;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.api.client.http.ByteArrayContent;
 import com.google.api.client.http.GenericUrl;
@@ -11,6 +12,8 @@ import com.google.api.client.http.javanet.NetHttpTransport;
 import dev.respite.sdks.GuardedApache;
 import dev.respite.sdks.GuardedGoogle;
 import dev.respite.testkit.Response;
+import jakarta.ws.rs.client.ClientBuilder;
+import jakarta.ws.rs.client.Entity;
 import java.io.InputStream;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
@@ -21,6 +24,8 @@ import org.apache.hc.core5.http.io.entity.InputStreamEntity;
 import org.apache.hc.core5.http.io.entity.StringEntity;
 import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
 import org.apache.hc.core5.util.Timeout;
+import org.glassfish.jersey.client.JerseyClientBuilder;
+import org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl;
 
 /** The adapters that read a blocking stream. A client with a pool has one connection, so that losing it shows. */
 enum Adapter {
@@ -61,8 +66,20 @@ enum Adapter {
                 return Response.of(response.getStatusCode(), response.parseAsString());
             };
         }
-    } // JAXRS
-;
+    },
+    JERSEY {
+        @Override
+        Sender connect(Scenario on) {
+            return jaxRs(on, new JerseyClientBuilder());
+        }
+    },
+    RESTEASY {
+        @Override
+        Sender connect(Scenario on) {
+            return jaxRs(
+                    on, new ResteasyClientBuilderImpl().connectionPoolSize(1).connectionCheckoutTimeout(20, SECONDS));
+        }
+    };
 
     private static final String PATH = "/1234/feed";
     private static final String FORM = "application/x-www-form-urlencoded";
@@ -73,4 +90,13 @@ enum Adapter {
     }
 
     abstract Sender connect(Scenario on);
+
+    private static Sender jaxRs(Scenario on, ClientBuilder builder) {
+        var client = on.closing(Recipes.jaxRs(on.guard, builder));
+        return body -> {
+            try (var response = client.target(on.url(PATH)).request().post(Entity.entity(body, FORM))) {
+                return Response.of(response.getStatus(), response.readEntity(String.class));
+            }
+        };
+    }
 }

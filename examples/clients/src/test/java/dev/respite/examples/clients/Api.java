@@ -8,6 +8,7 @@ import dev.respite.testkit.Response;
  * What each platform answers. Meta and YouTube state their limits only in the body, so a client that serves any platform
  * is tested on Meta. Every error quotes the token, as Meta's may.
  */
+@SuppressWarnings("ImmutableEnumChecker") // Platforms and responses are immutable, without the annotation.
 enum Api {
     META(Platforms.META, "{\"id\":\"1\"}", meta(130429), meta(4)),
     YOUTUBE(Platforms.YOUTUBE, "{\"id\":\"1\"}", youTube("userRateLimitExceeded"), youTube("quotaExceeded")),

@@ -42,7 +42,14 @@ record Client(String name, Api api, Function<Scenario, Callable<Object>> connect
             new Client("OkHttp", META, on -> Posts.okHttp(on, GuardedOkHttp.wrap(on.guard, new OkHttpClient()))),
             new Client("Retrofit", META, on -> Posts.retrofit(on, GuardedOkHttp.wrap(on.guard, new OkHttpClient()))),
             new Client("Apache", META, on -> Posts.apache(on, Recipes.apache(on.guard))),
-            // JAXRS
+            new Client(
+                    "Jersey",
+                    META,
+                    on -> Posts.jaxRs(on, Recipes.jaxRs(on.guard, new JerseyClientBuilder()), String.class)),
+            new Client(
+                    "RESTEasy",
+                    META,
+                    on -> Posts.jaxRs(on, Recipes.jaxRs(on.guard, new ResteasyClientBuilderImpl()), Response.class)),
             new Client("Meta's SDK", META, on -> {
                 APIContext context = on.metaContext(TOKEN);
                 return () -> Recipes.meta(on.guard, context);

@@ -93,9 +93,8 @@ class EveryClientTest {
                 .flatMap(rows -> rows);
     }
 
-    /** The build runs this table twice: with the JVM's defaults, and with the setting that the other rows need. */
     static Stream<Arguments> sendingOnceInThisJvm() {
-        return "false".equals(System.getProperty("sun.net.http.retryPost")) ? all() : sendingOnceByThemselves();
+        return Scenario.URL_CONNECTION_RESENDS ? sendingOnceByThemselves() : all();
     }
 
     @ParameterizedTest

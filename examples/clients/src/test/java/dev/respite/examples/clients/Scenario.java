@@ -32,6 +32,9 @@ final class Scenario implements AutoCloseable {
     static final String TOKEN = "CANARY-CANARY-CANARY";
     static final Instant START = Instant.parse("2026-03-10T15:00:00Z");
 
+    /** The build runs some tests twice: with the JVM's default, and with the setting that the docs advise. */
+    static final boolean URL_CONNECTION_RESENDS = !"false".equals(System.getProperty("sun.net.http.retryPost"));
+
     static {
         assertThat(System.getProperty("jdk.net.hosts.file"))
                 .as("the hosts file that keeps an SDK from reaching its real platform; run these tests with Maven")

@@ -1,0 +1,129 @@
+package dev.respite.sdks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.respite.Guard;
+import dev.respite.Permit;
+import dev.respite.http.Call;
+import dev.respite.http.ReplayStream;
+import dev.respite.http.Reply;
+import dev.respite.spi.Connections;
+import dev.respite.spi.RequestContent;
+import jakarta.ws.rs.client.ClientRequestContext;
+import jakarta.ws.rs.client.ClientRequestFilter;
+import jakarta.ws.rs.client.ClientResponseContext;
+import jakarta.ws.rs.client.ClientResponseFilter;
+import jakarta.ws.rs.core.Form;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.util.function.BiFunction;
+
+/**
+ * Takes a permit as a request leaves, and records its response. JAX-RS tells no filter of an I/O error, so that
+ * request's permit lapses.
+ */
+final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
+    private static final String PERMIT = Permit.class.getName();
+
+    private final Guard guard;
+    private final BiFunction<ClientRequestContext, Call, Call> describe;
+
+    JaxRsFilter(Guard guard, BiFunction<ClientRequestContext, Call, Call> describe) {
+        this.guard = guard;
+        this.describe = describe;
+    }
+
+    @Override
+    public void filter(ClientRequestContext request) {
+        if (request.getProperty(JaxRsResend.PROPERTY) instanceof JaxRsResend resend) {
+            resend.restore(request);
+            return;
+        }
+        Call call = describe.apply(request, withBody(Call.of(request.getMethod(), request.getUri()), request))
+                .accountFromHeaders(request::getHeaderString);
+        if (!call.isRead() && request.getClass().getName().startsWith("org.glassfish.jersey.")) {
+            Jersey.sendOnce(request);
+        }
+        request.setProperty(PERMIT, guard.permit(call));
+    }
+
+    @Override
+    public void filter(ClientRequestContext request, ClientResponseContext response) {
+        if (request.getProperty(JaxRsResend.PROPERTY) instanceof JaxRsResend resend) {
+            throw resend.deliver(response);
+        }
+        // There is none if an earlier filter has answered the request by itself.
+        if (request.getProperty(PERMIT) instanceof Permit permit) {
+            request.removeProperty(PERMIT);
+            ClientResponseContext connected = response;
+            while (isRefused(permit, response, connected)) {
+                permit.renew();
+                connected = new JaxRsResend(request, response).send();
+            }
+        }
+    }
+
+    /**
+     * Records the reply that the response now holds.
+     *
+     * @param connected the response whose connection that reply came on: this one, or that of a repeated request
+     */
+    private static boolean isRefused(Permit permit, ClientResponseContext response, ClientResponseContext connected) {
+        InputStream entity = response.getEntityStream();
+        if (entity == null) {
+            return permit.record(Reply.of(response.getStatus(), response.getHeaders(), null))
+                    .isPresent();
+        }
+        ReplayStream body = new ReplayStream(entity);
+        // Reading to the end frees the connection. Closing would close the response too, which the next reply needs.
+        Reply reply = Reply.ofReplay(response.getStatus(), response.getHeaders(), body)
+                .closing(() -> Connections.release(
+                        () -> body.transferTo(OutputStream.nullOutputStream()), () -> abort(connected, body)));
+        boolean refused = permit.record(reply).isPresent();
+        response.setEntityStream(refused ? InputStream.nullInputStream() : body);
+        return refused;
+    }
+
+    /** RESTEasy reads a body to its end whenever it closes one, and has its own way to cut a connection. */
+    private static void abort(ClientResponseContext connected, InputStream body) throws IOException {
+        if (connected.getClass().getName().startsWith("org.jboss.resteasy.client.")) {
+            Resteasy.abort(connected);
+        } else {
+            body.close();
+        }
+    }
+
+    /** An object becomes bytes only after the filters, so its fields are not seen. */
+    @SuppressWarnings("unchecked") // JAX-RS writes only a map of strings as a form.
+    private static Call withBody(Call call, ClientRequestContext request) {
+        Object entity = request.getEntity();
+        MediaType type = entity == null ? null : request.getMediaType();
+        if (entity instanceof String || entity instanceof byte[]) {
+            return RequestContent.describe(
+                    call, type == null ? null : type.toString(), out -> out.write(start(entity)));
+        }
+        if (entity instanceof Form form) {
+            return Forms.describe(call, form.asMap());
+        }
+        if (entity instanceof MultivaluedMap<?, ?> form) {
+            return Forms.describe(call, (MultivaluedMap<String, String>) form);
+        }
+        // Each implementation has its own types for parts, and any of them may hold a stream.
+        boolean parts = type != null && type.getType().equalsIgnoreCase("multipart");
+        boolean streamed =
+                entity instanceof InputStream || entity instanceof Reader || entity instanceof StreamingOutput;
+        return parts || streamed ? call.oneShot() : call;
+    }
+
+    private static byte[] start(Object entity) {
+        return entity instanceof String text
+                ? text.substring(0, Math.min(text.length(), Call.MAX_CONTENT_BYTES))
+                        .getBytes(UTF_8)
+                : (byte[]) entity;
+    }
+}

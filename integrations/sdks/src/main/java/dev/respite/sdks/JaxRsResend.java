@@ -1,0 +1,102 @@
+package dev.respite.sdks;
+
+import jakarta.ws.rs.ProcessingException;
+import jakarta.ws.rs.client.ClientRequestContext;
+import jakarta.ws.rs.client.ClientResponseContext;
+import jakarta.ws.rs.client.Entity;
+import jakarta.ws.rs.client.Invocation;
+import jakarta.ws.rs.client.ResponseProcessingException;
+import jakarta.ws.rs.client.WebTarget;
+import jakarta.ws.rs.core.Configuration;
+import jakarta.ws.rs.core.GenericEntity;
+import java.io.InputStream;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a refused request again from inside its response filter, since JAX-RS has no retry.
+ *
+ * <p>The copy passes through the client's request filters once more, so the guard's filter, which comes last, puts the
+ * original's headers back. On the way in it comes first, moves the reply into the original's response, and ends the copy
+ * with an exception. So the other response filters see only the final reply, and see it once.
+ */
+final class JaxRsResend {
+    /** The property by which the filter knows the copy. */
+    static final String PROPERTY = JaxRsResend.class.getName();
+
+    private final ClientRequestContext original;
+    private final ClientResponseContext response;
+    private @Nullable ClientResponseContext delivered;
+
+    JaxRsResend(ClientRequestContext original, ClientResponseContext response) {
+        this.original = original;
+        this.response = response;
+    }
+
+    /** Returns the copy's own response, once its reply has been moved. */
+    ClientResponseContext send() {
+        Invocation.Builder copy = target().request();
+        original.getConfiguration().getProperties().forEach(copy::property);
+        original.getPropertyNames().forEach(name -> copy.property(name, original.getProperty(name)));
+        copy.property(PROPERTY, this);
+        original.getHeaders().forEach((name, values) -> values.forEach(value -> copy.header(name, value)));
+        try {
+            copy.method(original.getMethod(), original.hasEntity() ? entity() : null)
+                    .close();
+        } catch (ProcessingException e) {
+            if (delivered != null) {
+                return delivered;
+            }
+            throw e;
+        }
+        throw new ProcessingException("A filter kept the answer to a repeated request from Respite");
+    }
+
+    /** Providers may have been registered with the original's target, and not with its client. */
+    private WebTarget target() {
+        WebTarget target = original.getClient().target(original.getUri());
+        Configuration needed = original.getConfiguration();
+        for (Object provider : needed.getInstances()) {
+            if (!target.getConfiguration().isRegistered(provider.getClass())) {
+                target.register(provider, needed.getContracts(provider.getClass()));
+            }
+        }
+        for (Class<?> provider : needed.getClasses()) {
+            if (!target.getConfiguration().isRegistered(provider)) {
+                target.register(provider, needed.getContracts(provider));
+            }
+        }
+        return target;
+    }
+
+    private Entity<?> entity() {
+        return Entity.entity(typedEntity(), original.getMediaType(), original.getEntityAnnotations());
+    }
+
+    private GenericEntity<Object> typedEntity() {
+        return new GenericEntity<>(original.getEntity(), original.getEntityType());
+    }
+
+    /** Undoes what the other filters have done to the copy, having done it to the original already. */
+    void restore(ClientRequestContext copy) {
+        copy.setUri(original.getUri());
+        if (original.hasEntity()) {
+            copy.setEntity(typedEntity(), original.getEntityAnnotations(), original.getMediaType());
+        }
+        copy.getHeaders().clear();
+        original.getHeaders().forEach((name, values) -> copy.getHeaders().put(name, new ArrayList<>(values)));
+    }
+
+    /** Moves the copy's reply into the original's response, and returns the exception that ends the copy. */
+    ProcessingException deliver(ClientResponseContext reply) {
+        response.setStatusInfo(reply.getStatusInfo());
+        response.getHeaders().clear();
+        response.getHeaders().putAll(reply.getHeaders());
+        InputStream body = reply.getEntityStream();
+        response.setEntityStream(body == null ? InputStream.nullInputStream() : body);
+        reply.setEntityStream(InputStream.nullInputStream());
+        delivered = reply;
+        // RESTEasy would close the copy's connection for any other exception, or for one that names its response.
+        return new ResponseProcessingException(null, "Respite has given this reply to the request that it repeats");
+    }
+}
