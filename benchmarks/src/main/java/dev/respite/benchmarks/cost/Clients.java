@@ -19,14 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.Callable;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
@@ -37,37 +30,33 @@ import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.reactive.function.client.WebClient;
 
-/**
- * Each client adapter beside its bare client, on loopback. The two take turns call by call, so that drift in the
- * machine, the collector and the connection falls on both alike. Means are compared: a large body takes one of two
- * times, by which cores the client's threads land on, and a median jumps between them.
- */
+/** The JDK's, OkHttp's and Spring's adapters, each {@linkplain Pair beside its bare client} on loopback. */
 public final class Clients {
-    private static final long WARM_UP = Duration.ofSeconds(5).toNanos();
-    private static final long ROUND = Duration.ofMillis(1500).toNanos();
-    private static final int ROUNDS = 10;
-
-    /** Student's t for a 95% interval from ten rounds. */
-    private static final double T_95 = 2.262;
+    private static final Duration ROUND = Duration.ofMillis(1500);
 
     private Clients() {}
 
     public static void main(String[] arguments) throws Exception {
-        System.out.println("| Client | Platform | Body | Bare, µs | Guarded, µs | Ratio |\n|---|---|--:|--:|--:|--:|");
+        System.out.println(Pair.HEADER);
         // X's successes are left alone, and Meta's are looked into.
         for (Platform platform : List.of(Platforms.X, Platforms.META)) {
             for (int size : new int[] {1_000, 10_000_000}) {
-                byte[] body = ("{\"data\":\"" + "x".repeat(size - 11) + "\"}").getBytes(UTF_8);
-                Answer answer = Answer.bytes(200, headers(platform), body);
+                Answer answer = healthy(platform, size);
                 try (LoopbackServer server = LoopbackServer.start(request -> answer);
                         ConfigurableApplicationContext boot = boot(platform)) {
                     String where = platform + " | " + (size == 1_000 ? "1 KB" : "10 MB");
                     clients(boot, server.uri("/2/users/12/tweets"))
-                            .forEach((name, pair) -> compare(name + " | " + where, pair));
+                            .forEach((name, pair) -> pair.print(name + " | " + where, ROUND));
                 }
             }
         }
         System.exit(0); // OkHttp keeps its threads for a minute.
+    }
+
+    /** A JSON success of this many bytes. */
+    static Answer healthy(Platform platform, int size) {
+        byte[] body = ("{\"text\":\"" + "x".repeat(size - 11) + "\"}").getBytes(UTF_8);
+        return Answer.bytes(200, headers(platform), body);
     }
 
     /** As a healthy reply has them, so that the guard has to read each reply. */
@@ -93,13 +82,6 @@ public final class Clients {
                 .bannerMode(Banner.Mode.OFF)
                 .properties("respite.apps.app.platform=" + platform, "respite.apps.app.hosts=127.0.0.1")
                 .run();
-    }
-
-    /** A bare call and a guarded one. */
-    private record Pair(Callable<?> bare, Callable<?> guarded) {
-        static <C> Pair of(C bare, C guarded, Function<C, Callable<?>> call) {
-            return new Pair(call.apply(bare), call.apply(guarded));
-        }
     }
 
     private static Map<String, Pair> clients(ConfigurableApplicationContext boot, URI uri) {
@@ -159,53 +141,5 @@ public final class Clients {
                                 .toEntity(byte[].class)
                                 .block()));
         return pairs;
-    }
-
-    private static void compare(String row, Pair pair) {
-        Random order = new Random(1);
-        means(pair, order, WARM_UP);
-        List<Means> rounds =
-                Stream.generate(() -> means(pair, order, ROUND)).limit(ROUNDS).toList();
-        double ratio = average(rounds, Means::ratio);
-        double variance = average(rounds, round -> Math.pow(round.ratio() - ratio, 2)) / (ROUNDS - 1);
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %,.1f | %,.1f | %.2f ± %.2f |%n",
-                row,
-                average(rounds, Means::bare),
-                average(rounds, Means::guarded),
-                ratio,
-                T_95 * Math.sqrt(variance));
-    }
-
-    /** One round's times, in microseconds. */
-    private record Means(double bare, double guarded) {
-        double ratio() {
-            return guarded / bare;
-        }
-    }
-
-    private static double average(List<Means> rounds, ToDoubleFunction<Means> figure) {
-        return rounds.stream().mapToDouble(figure).average().orElseThrow();
-    }
-
-    private static Means means(Pair pair, Random order, long nanos) {
-        LongSummaryStatistics bare = new LongSummaryStatistics();
-        LongSummaryStatistics guarded = new LongSummaryStatistics();
-        for (long end = System.nanoTime() + nanos; System.nanoTime() < end; ) {
-            boolean isBare = order.nextBoolean();
-            (isBare ? bare : guarded).accept(time(isBare ? pair.bare : pair.guarded));
-        }
-        return new Means(bare.getAverage() / 1e3, guarded.getAverage() / 1e3);
-    }
-
-    private static long time(Callable<?> call) {
-        long start = System.nanoTime();
-        try {
-            call.call();
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
-        return System.nanoTime() - start;
     }
 }

@@ -1,0 +1,80 @@
+package dev.respite.benchmarks.cost;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/**
+ * A bare call and a guarded one. The two take turns call by call, so that drift in the machine, the collector and the
+ * connection falls on both alike. Means are compared: a large body takes one of two times, by which cores the client's
+ * threads land on, and a median jumps between them.
+ */
+record Pair(Callable<?> bare, Callable<?> guarded) {
+    static final String HEADER =
+            "| Client | Platform | Body | Bare, µs | Guarded, µs | Ratio |\n|---|---|--:|--:|--:|--:|";
+
+    private static final Duration WARM_UP = Duration.ofSeconds(5);
+    private static final int ROUNDS = 10;
+
+    /** Student's t for a 95% interval from ten rounds. */
+    private static final double T_95 = 2.262;
+
+    static <C> Pair of(C bare, C guarded, Function<C, Callable<?>> call) {
+        return new Pair(call.apply(bare), call.apply(guarded));
+    }
+
+    /** Measures both, and prints their row of the table. */
+    void print(String row, Duration each) {
+        Random order = new Random(1);
+        means(order, WARM_UP);
+        List<Means> rounds =
+                Stream.generate(() -> means(order, each)).limit(ROUNDS).toList();
+        double ratio = average(rounds, Means::ratio);
+        double variance = average(rounds, round -> Math.pow(round.ratio() - ratio, 2)) / (ROUNDS - 1);
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %,.1f | %,.1f | %.2f ± %.2f |%n",
+                row,
+                average(rounds, Means::bare),
+                average(rounds, Means::guarded),
+                ratio,
+                T_95 * Math.sqrt(variance));
+    }
+
+    /** One round's times, in microseconds. */
+    private record Means(double bare, double guarded) {
+        double ratio() {
+            return guarded / bare;
+        }
+    }
+
+    private static double average(List<Means> rounds, ToDoubleFunction<Means> figure) {
+        return rounds.stream().mapToDouble(figure).average().orElseThrow();
+    }
+
+    private Means means(Random order, Duration length) {
+        LongSummaryStatistics bare = new LongSummaryStatistics();
+        LongSummaryStatistics guarded = new LongSummaryStatistics();
+        for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() < end; ) {
+            boolean isBare = order.nextBoolean();
+            (isBare ? bare : guarded).accept(time(isBare ? this.bare : this.guarded));
+        }
+        return new Means(bare.getAverage() / 1e3, guarded.getAverage() / 1e3);
+    }
+
+    private static long time(Callable<?> call) {
+        long start = System.nanoTime();
+        try {
+            call.call();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+        return System.nanoTime() - start;
+    }
+}
