@@ -99,7 +99,10 @@ final class Bookings {
         if (momentary && !call.job().isEmpty()) {
             lines.add(call.route());
         }
-        lines.addAll(limitedScopes());
+        // A call that waits a moment on its own route may then find no room there, so it takes no one else's place yet.
+        if (!momentary || !binding.equals(call.route())) {
+            lines.addAll(limitedScopes());
+        }
         List<Turn.Place> places = new ArrayList<>();
         for (Key key : lines) {
             // Its rank in another line would hold back calls that are not waiting for what this one is waiting for.
