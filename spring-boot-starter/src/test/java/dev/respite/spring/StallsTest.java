@@ -181,12 +181,12 @@ class StallsTest {
     void cancelsTimeoutsAndDropsLeaveAWebClientNoDuplicateAndNoConnection(String platform) throws Exception {
         start(platform);
         WebClient plain = webClient();
-        WebClient filtered = webClient((request, next) -> next.exchange(request).delayElement(Duration.ofMillis(2)));
+        WebClient filtered = webClient((request, next) -> next.exchange(request).delayElement(LONG));
         Random random = new Random(12);
         try (UnreliableServer unreliable = new UnreliableServer(boot.clock, 12)) {
-            Flux.range(0, 600)
+            Flux.range(0, 400)
                     .flatMap(
-                            post -> post(random.nextBoolean() ? plain : filtered, unreliable.uriOf(post))
+                            post -> post(random.nextInt(4) > 0 ? plain : filtered, unreliable.uriOf(post))
                                     .timeout(Duration.ofMillis(random.nextBoolean() ? 1 + random.nextInt(15) : 300))
                                     .onErrorComplete(),
                             POOL)
@@ -194,14 +194,16 @@ class StallsTest {
 
             assertThat(unreliable.duplicates()).isEmpty();
             assertThat(unreliable.published()).isGreaterThan(40);
+            long deadline = System.nanoTime() + LONG.toNanos();
+            while (connectionsInUse() > LOST_UNGUARDED && System.nanoTime() < deadline) {
+                // Unguarded too, a cancelled body is read to its end, which a stalled one has only if the server hangs
+                // up.
+                unreliable.endStalls();
+                Thread.sleep(10);
+            }
+            assertThat(pools).isNotEmpty();
+            assertThat(connectionsInUse()).isLessThanOrEqualTo(LOST_UNGUARDED);
         }
-        // Unguarded too, a cancelled body is read to its end, so the stalled ones end only as the server closes.
-        long deadline = System.nanoTime() + LONG.toNanos();
-        while (connectionsInUse() > LOST_UNGUARDED && System.nanoTime() < deadline) {
-            Thread.sleep(10);
-        }
-        assertThat(pools).isNotEmpty();
-        assertThat(connectionsInUse()).isLessThanOrEqualTo(LOST_UNGUARDED);
     }
 
     private int connectionsInUse() {

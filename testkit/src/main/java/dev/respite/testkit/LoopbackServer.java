@@ -21,7 +21,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * An HTTP/1.1 server, plain or over TLS, on a free port of 127.0.0.1, for tests with a real client. Each connection has
@@ -47,7 +46,7 @@ public final class LoopbackServer implements AutoCloseable {
     private final ServerSocket listener;
     private final URI origin;
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger stalls = new AtomicInteger();
+    private final Set<Socket> stalls = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> requestsByMethod = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "respite-loopback");
@@ -124,10 +123,17 @@ public final class LoopbackServer implements AutoCloseable {
     /** Waits for the clients of {@linkplain Answer#stall stalled replies} to hang up, and returns how many have not. */
     public int awaitNoStalls(Duration patience) throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
-        while (stalls.get() > 0 && System.nanoTime() - deadline < 0) {
+        while (!stalls.isEmpty() && System.nanoTime() - deadline < 0) {
             Thread.sleep(10);
         }
-        return stalls.get();
+        return stalls.size();
+    }
+
+    /** Hangs up on the clients of stalled replies, and on no others. */
+    void endStalls() throws IOException {
+        for (Socket connection : stalls) {
+            connection.close();
+        }
     }
 
     /** Stops listening, closes every connection and interrupts running handlers. */
@@ -204,12 +210,12 @@ public final class LoopbackServer implements AutoCloseable {
             raw.writeTo(out);
             return false;
         }
-        stalls.incrementAndGet();
+        stalls.add(connection);
         try {
             raw.writeTo(out);
             connection.getInputStream().transferTo(OutputStream.nullOutputStream());
         } finally {
-            stalls.decrementAndGet();
+            stalls.remove(connection);
         }
         return false;
     }

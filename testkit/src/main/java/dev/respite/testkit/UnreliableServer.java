@@ -2,6 +2,7 @@ package dev.respite.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
@@ -50,6 +51,11 @@ public final class UnreliableServer implements AutoCloseable {
     /** How many stalled replies the client has not closed, after giving it this long to do so. */
     public int forgottenConnections(Duration patience) throws InterruptedException {
         return server.awaitNoStalls(patience);
+    }
+
+    /** Hangs up on the stalled replies, for a client that reads an abandoned body to its end. */
+    public void endStalls() throws IOException {
+        server.endStalls();
     }
 
     private Answer answer(Request request) throws InterruptedException {

@@ -94,10 +94,14 @@ final class GuardedRequest extends AbstractClientHttpRequest implements Streamin
         if (body == null) {
             return call;
         }
-        if (!body.repeatable()) {
-            return requireNonNullElse(FormFields.describe(call, body), call).oneShot();
-        }
         String type = headers.getFirst(HttpHeaders.CONTENT_TYPE);
+        Call form = type != null && type.startsWith("multipart/") ? FormFields.describe(call, body) : null;
+        if (!body.repeatable()) {
+            return requireNonNullElse(form, call).oneShot();
+        }
+        if (form != null) {
+            return form;
+        }
         if (type != null && type.contains("json") && headers.getContentLength() < 0) {
             // Serialized once: Spring calls any object repeatable, even one that holds an iterator.
             FastByteArrayOutputStream json = new FastByteArrayOutputStream();
