@@ -26,7 +26,10 @@ public final class GuardFilter implements ExchangeFilterFunction {
     }
 
     public static void install(WebClient.Builder builder, Guards guards) {
-        builder.filters(filters -> filters.removeIf(GuardFilter.class::isInstance))
+        builder.filters(filters -> {
+                    filters.removeIf(old -> old instanceof GuardFilter || old instanceof CancelRelay);
+                    filters.add(0, new CancelRelay());
+                })
                 .filter(new GuardFilter(guards))
                 // Taken where the request is made, since a scheduler or an earlier filter may change the thread.
                 .defaultRequest(request -> request.attribute(CONTEXT, Guard.context()));

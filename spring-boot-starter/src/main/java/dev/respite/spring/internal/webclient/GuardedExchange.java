@@ -48,7 +48,8 @@ final class GuardedExchange {
 
     /** Runs as a part of the guarded lambda, if any, that this {@link Guard#context()} was taken in. */
     Mono<ClientResponse> runIn(Executor lambda) {
-        return Mono.deferContextual(context -> Mono.fromFuture(() -> start(lambda, context)))
+        return Mono.deferContextual(context -> Mono.fromFuture(() -> start(lambda, context))
+                        .doOnNext(reply -> CancelRelay.register(context, onAbandon)))
                 .doOnDiscard(Reply.class, Reply::discard)
                 .map(this::deliver)
                 .doOnCancel(onAbandon::dispose)
