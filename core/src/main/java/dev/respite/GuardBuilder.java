@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public final class GuardBuilder {
     private long maxWait = 10_000;
     private boolean waitsThroughStops;
     private int reservePercent = 20;
+    private ToDoubleFunction<String> tenantWeights = tenant -> 1;
     private boolean observeOnly;
     private Replies replies = Replies.INSTALLED;
     private final List<GuardListener> listeners = new ArrayList<>();
@@ -123,6 +125,15 @@ public final class GuardBuilder {
         return this;
     }
 
+    /**
+     * Gives each tenant's weight, by its id; 1 by default. Of two tenants with a backlog, one of twice the weight gets
+     * twice as much of an app-wide limit. The function is asked for each call, so it must be quick.
+     */
+    public GuardBuilder tenantWeights(ToDoubleFunction<String> weights) {
+        this.tenantWeights = requireNonNull(weights, "weights");
+        return this;
+    }
+
     /** Reports what it would hold back, but sends every call once and hands every reply to the caller. */
     public GuardBuilder observeOnly(boolean observeOnly) {
         this.observeOnly = observeOnly;
@@ -155,6 +166,7 @@ public final class GuardBuilder {
                 maxWait,
                 waitsThroughStops,
                 reservePercent,
+                tenantWeights,
                 observeOnly,
                 store == null ? Store.inMemory() : store,
                 replies,

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One call's places in the lines: what it has booked or reserved, and the steps that change that. */
@@ -26,14 +27,14 @@ final class Bookings {
 
     private final long now;
 
-    Bookings(Draft draft, Footprint call, List<Draw> draws, Ask ask, long now) {
+    Bookings(Draft draft, Footprint call, List<Draw> draws, @Nullable Turn turn, long earlierRank, long now) {
         this.draft = draft;
         this.call = call;
         this.draws = draws;
         this.now = now;
-        this.turn = call.job().isEmpty() ? ask.turn() : draft.turn(call.job());
+        this.turn = turn;
         this.rank = turn == null || turn.places().isEmpty()
-                ? ask.rank()
+                ? earlierRank
                 : turn.places().get(0).rank();
     }
 
@@ -68,7 +69,7 @@ final class Bookings {
     int unitsIn(Key key) {
         int units = 1;
         for (Draw draw : draws) {
-            units = draw.key().equals(key) && !draw.isColdStart()
+            units = (draw.key().equals(key) || draw.line().equals(key)) && !draw.isColdStart()
                     ? Math.max(units, draw.charge().cost())
                     : units;
         }
@@ -101,7 +102,7 @@ final class Bookings {
         }
         // A call that waits a moment on its own route may then find no room there, so it takes no one else's place yet.
         if (!momentary || !binding.equals(call.route())) {
-            lines.addAll(limitedScopes());
+            lines.addAll(limitedScopes(Draw::line));
         }
         List<Turn.Place> places = new ArrayList<>();
         for (Key key : lines) {
@@ -114,13 +115,13 @@ final class Bookings {
         return keep(new Turn(call.route().bucket(), due, false, List.copyOf(places)));
     }
 
-    private Set<Key> limitedScopes() {
+    private Set<Key> limitedScopes(Function<Draw, Key> scopeOf) {
         Set<Key> scopes = new LinkedHashSet<>();
         for (Draw draw : draws) {
             boolean limited = !(draw.count() instanceof DailyTotal)
                     || draw.charge().terms().limit() > 0;
             if (limited && !draw.isColdStart() && draw.charge().cost() > 0) {
-                scopes.add(draw.key());
+                scopes.add(scopeOf.apply(draw));
             }
         }
         return scopes;
@@ -130,7 +131,7 @@ final class Bookings {
     void reserve() {
         giveUp();
         List<Turn.Place> places = new ArrayList<>();
-        for (Key key : limitedScopes()) {
+        for (Key key : limitedScopes(Draw::key)) {
             places.add(new Turn.Place(key, unitsIn(key), rank()));
             draft.change(key, state -> state.with(state.line().reserve(unitsIn(key), now + RESERVATION, now)));
         }
@@ -149,7 +150,7 @@ final class Bookings {
     }
 
     private void spendReserved(Turn reservation) {
-        Set<Key> drawnOn = limitedScopes();
+        Set<Key> drawnOn = limitedScopes(Draw::key);
         List<Turn.Place> left = new ArrayList<>();
         for (Turn.Place place : reservation.places()) {
             int spent = drawnOn.contains(place.key()) ? Math.min(place.units(), unitsIn(place.key())) : 0;

@@ -2,7 +2,6 @@ package dev.respite.internal.execution;
 
 import dev.respite.internal.execution.Admission.Denial;
 import dev.respite.internal.execution.Admission.Ticket;
-import dev.respite.internal.parse.Times;
 import dev.respite.internal.state.Charge;
 import dev.respite.internal.state.DailyTotal;
 import dev.respite.internal.state.Draft;
@@ -43,7 +42,13 @@ final class Decision {
         this.draft = draft;
         this.now = now;
         this.draws = Draw.of(call.charges(), draft, now);
-        this.bookings = new Bookings(draft, call, draws, ask, now);
+        Turn turn = call.job().isEmpty() ? ask.turn() : draft.turn(call.job());
+        if (call.tenantWeight() > 0) {
+            draws.replaceAll(draw -> FairShare.appliesTo(draw)
+                    ? new Draw(draw.charge(), draw.count(), new FairShare(draft, draw, call, turn, now))
+                    : draw);
+        }
+        this.bookings = new Bookings(draft, call, draws, turn, ask.rank(), now);
     }
 
     Admission make() {
@@ -57,13 +62,16 @@ final class Decision {
         Map.Entry<Key, Hold> live = holds.live();
         if (live != null) {
             return holdBack(
-                    live.getValue().toBlock(live.getKey()), turn.at(), binding == null ? live.getKey() : binding.key());
+                    live.getValue().toBlock(live.getKey()),
+                    turn.at(),
+                    binding == null ? live.getKey() : binding.line());
         }
         if (binding != null) {
             return noRoom(binding, turn);
         }
         if (ask.mode() == Ask.Mode.RESERVE) {
             bookings.reserve();
+            recordShares(false, null);
             return Ticket.free(now);
         }
         Denial denial = repliesInTheWay(holds);
@@ -99,14 +107,16 @@ final class Decision {
         Charge charge = binding.charge();
         // A job is better off with a real turn. Any other caller would rather have the place that a reply may free.
         boolean mayWait = call.job().isEmpty() || ask.waits();
-        if (mayWait && binding.count().mayFitAfterReplies(charge, turn.units(), now)) {
+        if (mayWait
+                && binding.line().equals(binding.key())
+                && binding.count().mayFitAfterReplies(charge, turn.units(), now)) {
             return awaitReply(binding.key(), binding.rule());
         }
         if (ask.mode() == Ask.Mode.TAKE && binding.count() instanceof DailyTotal daily) {
             draft.change(binding.key(), state -> state.with(daily.afterHolding(charge, now), now));
         }
         return holdBack(
-                wait(turn.at(), binding.key(), binding.rule(), binding.count().basis()), turn.at(), binding.key());
+                wait(turn.at(), binding.key(), binding.rule(), binding.count().basis()), turn.at(), binding.line());
     }
 
     private @Nullable Denial repliesInTheWay(Holds holds) {
@@ -145,10 +155,11 @@ final class Decision {
             return booked(block, turn);
         }
         boolean comesBack = !call.job().isEmpty() || at - now <= ask.patience();
-        if (ask.mode() == Ask.Mode.PEEK || !comesBack || at - now > Times.HORIZON) {
+        if (ask.mode() == Ask.Mode.PEEK || !comesBack || at - now > Line.LONGEST_WAIT) {
             return new Denial(block, false, at, null, call.job().isEmpty() ? turn : null);
         }
         Turn booked = bookings.book(at, binding, momentary);
+        recordShares(false, binding);
         return booked == null ? new Denial(block, false, at, null, null) : booked(block, booked);
     }
 
@@ -171,6 +182,15 @@ final class Decision {
                 turn);
     }
 
+    private void recordShares(boolean went, @Nullable Key binding) {
+        for (Draw draw : draws) {
+            FairShare share = draw.share();
+            if (share != null) {
+                share.record(went, draw.line().equals(binding) || draw.key().equals(binding));
+            }
+        }
+    }
+
     private static Block wait(long until, Key key, String rule, Basis basis) {
         return Hold.of(Kind.WAIT, rule, basis, until, 0, until).toBlock(key);
     }
@@ -187,6 +207,7 @@ final class Decision {
             draft.change(draw.key(), state -> state.with(draw.count().take(draw.charge(), now), now));
         }
         bookings.use();
+        recordShares(true, null);
         return new Ticket(now, probes, charges, bookings.rank());
     }
 }

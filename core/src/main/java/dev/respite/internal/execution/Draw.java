@@ -10,9 +10,14 @@ import dev.respite.internal.state.ReportedWindow;
 import dev.respite.internal.state.Terms;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A charge, and the count that it draws on. */
-record Draw(Charge charge, Count count) {
+/**
+ * A charge, and the count that it draws on.
+ *
+ * @param share the tenant's part of that count, if the call has a tenant and the count is the whole app's
+ */
+record Draw(Charge charge, Count count, @Nullable FairShare share) {
     /** A call's draws on the counts that exist, or that need no reply to start. */
     static List<Draw> of(List<Charge> charges, Draft draft, long now) {
         List<Draw> draws = new ArrayList<>(charges.size());
@@ -24,7 +29,7 @@ record Draw(Charge charge, Count count) {
             Count count = draft.state(charge.key()).count(charge.terms().name(), now);
             count = count == null ? Count.blank(charge.terms()) : count;
             if (count != null) {
-                draws.add(new Draw(charge, count));
+                draws.add(new Draw(charge, count, null));
             }
         }
         return draws;
@@ -42,6 +47,19 @@ record Draw(Charge charge, Count count) {
 
     Key key() {
         return charge.key();
+    }
+
+    /** The scope in whose line the call waits for this count. */
+    Key line() {
+        return share == null ? key() : share.line();
+    }
+
+    /** As {@link Count#turnAt}, within the tenant's share. */
+    long turnAt(long units, long from, long now) {
+        if (share != null) {
+            return share.turnAt(units, from);
+        }
+        return from > now ? count.turnAfterHold(charge, units, from) : count.turnAt(charge, units, from);
     }
 
     boolean isColdStart() {

@@ -1,6 +1,7 @@
 package dev.respite.internal.execution;
 
 import dev.respite.http.Call;
+import dev.respite.internal.Faults;
 import dev.respite.internal.rules.Claim;
 import dev.respite.internal.rules.Route;
 import dev.respite.internal.rules.Rulebook;
@@ -70,7 +71,22 @@ final class Footprints {
         addColdStart(charges, Key.account(call.account(), route.name()));
         addColdStart(charges, Key.app(route.name()));
         // A guard that only observes holds nothing back, so its jobs have no turns to keep.
-        return new Footprint(call, settings.observeOnly() ? "" : call.job(), own, scopes, charges);
+        return new Footprint(
+                call, settings.observeOnly() ? "" : call.job(), weightOf(call.tenant()), own, scopes, charges);
+    }
+
+    /** A fault in the user's function must not fail the call. */
+    private double weightOf(String tenant) {
+        try {
+            double weight = tenant.isEmpty() ? 0 : settings.tenantWeights().applyAsDouble(tenant);
+            if (tenant.isEmpty() || (weight > 0 && Double.isFinite(weight))) {
+                return weight;
+            }
+            throw new IllegalArgumentException();
+        } catch (RuntimeException e) {
+            Faults.log("tenantWeights, which must give a number above zero", e);
+            return 1;
+        }
     }
 
     /** Needed if replies may report a limit of this owner's on the route, and have not been quiet for long. */
@@ -103,7 +119,13 @@ final class Footprints {
             }
         }
         Footprint first = of(calls.get(0));
-        return new Footprint(first.call(), first.job(), first.route(), List.copyOf(scopes), List.copyOf(sums.values()));
+        return new Footprint(
+                first.call(),
+                first.job(),
+                first.tenantWeight(),
+                first.route(),
+                List.copyOf(scopes),
+                List.copyOf(sums.values()));
     }
 
     /** A limit that only spaces calls out never has room for all at once, so it is asked for no more than it can give. */

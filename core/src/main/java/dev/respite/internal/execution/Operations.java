@@ -2,6 +2,7 @@ package dev.respite.internal.execution;
 
 import dev.respite.http.Call;
 import dev.respite.internal.parse.Times;
+import dev.respite.internal.rules.Claim;
 import dev.respite.internal.state.Charge;
 import dev.respite.internal.state.Count;
 import dev.respite.internal.state.DailyTotal;
@@ -10,6 +11,7 @@ import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.Level;
 import dev.respite.internal.state.ScopeState;
+import dev.respite.internal.state.TenantUse;
 import dev.respite.internal.state.Terms;
 import dev.respite.internal.sync.LocalCopy;
 import dev.respite.limit.Allowance;
@@ -128,7 +130,13 @@ public final class Operations {
     }
 
     public List<Allowance> budgets(Call call) {
-        return allowances(engine.footprints.of(call).charges());
+        List<Charge> charges = new ArrayList<>(engine.footprints.of(call).charges());
+        for (Claim claim : engine.rules.route(call).claims()) {
+            if (claim.appWide() && !call.tenant().isEmpty()) {
+                charges.add(engine.footprints.look(claim, Key.tenant(call.tenant(), claim.bucket())));
+            }
+        }
+        return allowances(charges);
     }
 
     private List<Allowance> allowances(List<Charge> charges) {
@@ -138,7 +146,8 @@ public final class Operations {
             List<Charge> part = charges.subList(from, Math.min(from + AT_ONCE, charges.size()));
             allowances.addAll(engine.state
                     .run(draft -> Draw.of(part, draft, now).stream()
-                            .filter(draw -> !draw.isColdStart())
+                            .filter(draw -> !draw.isColdStart()
+                                    && (draw.key().type() != Key.Type.TENANT || draw.count() instanceof TenantUse))
                             .map(draw -> allowance(draw, now))
                             .toList())
                     .join());

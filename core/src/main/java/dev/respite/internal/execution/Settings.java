@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A guard's settings, as its builder has checked them. */
@@ -22,6 +23,7 @@ public record Settings(
         long maxWait,
         boolean waitsThroughStops,
         int reservePercent,
+        ToDoubleFunction<String> tenantWeights,
         boolean observeOnly,
         Store store,
         Replies replies,

@@ -170,6 +170,11 @@ final class Settlement {
             if (state != null
                     && state.hold(now) == null
                     && state.count(charge.terms().name(), now) instanceof DailyTotal daily) {
+                var unused = engine.change(draft -> draft.change(
+                        charge.key(),
+                        current -> current.count(daily.name(), now) instanceof DailyTotal total
+                                ? current.with(total.afterRefusal(charge, now), now)
+                                : current));
                 long assumed = charge.terms().assumed();
                 boolean asAssumed = daily.answered(now) <= assumed
                         && assumed < daily.spent().total(now);

@@ -77,27 +77,30 @@ final class TurnFinder {
             return null;
         }
         Count count = draw.count();
-        Line line = draft.state(draw.key()).line();
+        Line line = draft.state(draw.line()).line();
         Line.Ahead ahead;
         if (line.isEmpty() || bookings.hasReserved(draw.key())) {
             ahead = new Line.Ahead(0, 0);
         } else if (bookings.isNewcomer()) {
-            long window = Math.max(charge.terms().period(), count.horizon(charge, now) - now);
-            long grace = Math.max(SHORTEST_GRACE, Math.min(window / 4, LONGEST_GRACE));
             ahead = line.aheadOfNewcomer(
                     now,
-                    now - grace,
-                    units -> count.horizon(charge, Math.max(notBefore, count.turnAt(charge, need(draw, units), from))));
+                    now - grace(count, charge),
+                    units -> count.horizon(charge, Math.max(notBefore, draw.turnAt(need(draw, units), from, now))));
         } else {
-            ahead = new Line.Ahead(bookings.aheadIn(draw.key(), line), 0);
+            ahead = new Line.Ahead(bookings.aheadIn(draw.line(), line), 0);
         }
         long units = need(draw, ahead.units());
-        long at = count.turnAt(charge, units, from);
+        long at = draw.turnAt(units, from, now);
         if (at <= from) {
             return null;
         }
         // A place that a cancelled job has left is not worth publishing one account's posts out of order.
-        return new Found(draw.key().isAppWide() ? at : Math.max(at, ahead.lastDue() + 1), draw, units);
+        return new Found(draw.line().isAppWide() ? at : Math.max(at, ahead.lastDue() + 1), draw, units);
+    }
+
+    /** How long after it was due an unclaimed turn still keeps newcomers out. */
+    static long grace(Count count, Charge charge) {
+        return Math.max(SHORTEST_GRACE, Math.min(count.window(charge) / 4, LONGEST_GRACE));
     }
 
     /** A line counts in the units of its scope's dearest budget, so they are scaled to this one's. */

@@ -19,6 +19,10 @@ public record Charge(Key key, Terms terms, int cost, boolean background, int res
         return limit - reserveOf(limit);
     }
 
+    public Charge withReserve(int percent) {
+        return new Charge(key, terms, cost, background, percent, instance);
+    }
+
     public Charge withCost(int units) {
         return new Charge(key, terms, units, background, reservePercent, instance);
     }

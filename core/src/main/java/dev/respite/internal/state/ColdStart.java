@@ -1,7 +1,5 @@
 package dev.respite.internal.state;
 
-import dev.respite.platform.Basis;
-
 /**
  * The calls in flight on a route whose limit replies may report, but none has yet. Only a few fly at once, so that a
  * burst into a small window is not refused before the first reply tells of it. The charge says how few.
@@ -15,23 +13,8 @@ public record ColdStart(Flight flight) implements Count {
     }
 
     @Override
-    public long turnAt(Charge charge, long units, long from) {
-        return from;
-    }
-
-    @Override
-    public long horizon(Charge charge, long at) {
-        return at;
-    }
-
-    @Override
     public long flightRoom(Charge charge, long now) {
         return flight.allowance(charge.terms().assumed() * charge.cost(), now) - flight.units(now);
-    }
-
-    @Override
-    public Basis basis() {
-        return Basis.GUESS;
     }
 
     @Override

@@ -13,16 +13,43 @@ import org.jspecify.annotations.Nullable;
  *
  * @param flight kept only while no limit is stated
  * @param spentLimit the stated limit that today's calls have used up, or 0
+ * @param refusal the latest by the platform, if no limit is stated
  */
-public record DailyTotal(String name, Spending spent, Flight flight, long spentLimit) implements Count {
+public record DailyTotal(
+        String name,
+        Spending spent,
+        Flight flight,
+        long spentLimit,
+        @Nullable Refusal refusal) implements Count {
     private static final long DAY = 86_400_000;
 
     /** Beyond so many days, a change of the clocks no longer matters. */
     private static final int EXACT_DAYS = 40;
 
+    /**
+     * The platform has refused a call until midnight.
+     *
+     * @param passed what it had let pass by then; 0 unless the whole day was counted, as after a refusal the day before
+     */
+    public record Refusal(long midnight, long passed) {}
+
     @Override
     public long turnAt(Charge charge, long units, long from) {
+        return turnAt(charge.terms().limit(), charge, units, from);
+    }
+
+    /** A backlog behind a limit that nobody has stated is spread over the days by what a whole day has let pass. */
+    @Override
+    public long turnAfterHold(Charge charge, long units, long holdEnd) {
         long limit = charge.terms().limit();
+        return turnAt(
+                limit == 0 && refusal != null && holdEnd >= refusal.midnight ? refusal.passed : limit,
+                charge,
+                units,
+                holdEnd);
+    }
+
+    private long turnAt(long limit, Charge charge, long units, long from) {
         long usable = charge.usable(limit);
         Refills refills = new Refills(usable - spent.total(from), usable);
         if (limit == 0 || units <= refills.room()) {
@@ -39,6 +66,16 @@ public record DailyTotal(String name, Spending spent, Flight flight, long spentL
     @Override
     public long horizon(Charge charge, long at) {
         return charge.terms().endOfDay().applyAsLong(at);
+    }
+
+    @Override
+    public long window(Charge charge) {
+        return DAY;
+    }
+
+    @Override
+    public boolean refillsAtOnce() {
+        return true;
     }
 
     @Override
@@ -69,13 +106,25 @@ public record DailyTotal(String name, Spending spent, Flight flight, long spentL
         // Cheap calls may still go once dear ones are turned away, but a new day or a new limit is a fresh start.
         boolean stillSpent = spentLimit == limit && now < spent.end();
         boolean usedUp = stillSpent || more.total(now) >= limit;
-        return new DailyTotal(name, more, limit == 0 ? flight.depart(charge, now) : flight, usedUp ? limit : 0);
+        return new DailyTotal(
+                name, more, limit == 0 ? flight.depart(charge, now) : flight, usedUp ? limit : 0, refusal);
     }
 
     /** This total after it has held a call back, marked as used up if the limit itself was in the way. */
     public DailyTotal afterHolding(Charge charge, long now) {
         long limit = charge.terms().limit();
-        return spent.total(now) + charge.cost() > limit ? new DailyTotal(name, spent, flight, limit) : this;
+        return spent.total(now) + charge.cost() > limit ? new DailyTotal(name, spent, flight, limit, refusal) : this;
+    }
+
+    /** This total after the first refusal of a day. */
+    public DailyTotal afterRefusal(Charge charge, long now) {
+        long midnight = horizon(charge, now);
+        boolean wholeDay =
+                refusal != null && refusal.midnight < midnight && horizon(charge, refusal.midnight) == midnight;
+        long passed = wholeDay ? Math.max(0, spent.total(now) - charge.cost()) : 0;
+        return refusal != null && refusal.midnight == midnight
+                ? this
+                : new DailyTotal(name, spent, flight, spentLimit, new Refusal(midnight, passed));
     }
 
     /** Whether a call's end could change the count, so that the store must hear of it. */
@@ -94,7 +143,8 @@ public record DailyTotal(String name, Spending spent, Flight flight, long spentL
         boolean sameDay = now < horizon(charge, receipt.sentAt());
         long change = receipt.counted() - (sameDay ? charge.cost() : 0);
         Spending after = spent.plus(change, horizon(charge, now), charge.instance(), now);
-        return new DailyTotal(name, after, flight.land(receipt), change < 0 || now >= spent.end() ? 0 : spentLimit);
+        return new DailyTotal(
+                name, after, flight.land(receipt), change < 0 || now >= spent.end() ? 0 : spentLimit, refusal);
     }
 
     /** How a used-up limit is shown to listeners and operators. The count itself holds the calls back. */
@@ -111,7 +161,12 @@ public record DailyTotal(String name, Spending spent, Flight flight, long spentL
         }
         long usedUp = Math.max(
                 join.now() < spent.end() ? spentLimit : 0, join.now() < other.spent.end() ? other.spentLimit : 0);
-        return new DailyTotal(name, spent.join(other.spent, join), flight.join(other.flight, join), usedUp);
+        return new DailyTotal(
+                name,
+                spent.join(other.spent, join),
+                flight.join(other.flight, join),
+                usedUp,
+                other.refusal == null ? refusal : other.refusal);
     }
 
     @Override
@@ -121,6 +176,6 @@ public record DailyTotal(String name, Spending spent, Flight flight, long spentL
 
     @Override
     public long expiresAt() {
-        return spent.end();
+        return Math.max(spent.end(), refusal == null ? 0 : refusal.midnight + DAY + DAY / 24);
     }
 }

@@ -24,6 +24,9 @@ public record Line(
     /** The most calls in one line. A further one is held back all the same, but books no turn. */
     public static final int MAX_CALLS = 1_000_000;
 
+    /** A call whose turn would be further off than this books none either. */
+    public static final long LONGEST_WAIT = 366 * 86_400_000L;
+
     /** How long after its due time a job that has not come back still has its rank. */
     static final long KEPT = 3_600_000;
 
@@ -148,6 +151,11 @@ public record Line(
 
     public boolean isFull() {
         return groups.stream().mapToLong(Group::calls).sum() >= MAX_CALLS;
+    }
+
+    /** What the waiting calls cost. */
+    public long units() {
+        return groups.stream().mapToLong(Group::units).sum();
     }
 
     /** How many calls are waiting. */

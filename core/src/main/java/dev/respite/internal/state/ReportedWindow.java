@@ -16,7 +16,7 @@ import dev.respite.platform.Basis;
  *
  * @param reported what the replies say is left, which does not allow for the calls in flight
  * @param counted what is left by our own count, which does
- * @param contested whether somebody else has been seen to spend from this window
+ * @param contested whether somebody else has been seen to spend from this window, or if it is assumed, from the last
  * @param earliestReset the window ends after this; for an assumed window, when the one before it ended
  * @param resetAt the window has ended by this
  * @param answeredAt when the last reply came
@@ -71,7 +71,7 @@ public record ReportedWindow(
                 next,
                 shape.size(),
                 left,
-                false,
+                contested,
                 resetAt,
                 shape.nextEnd(resetAt, now),
                 answeredAt,
@@ -110,6 +110,30 @@ public record ReportedWindow(
     @Override
     public long horizon(Charge charge, long at) {
         return at(at).resetAt;
+    }
+
+    @Override
+    public long capacityPerWindow(Charge charge) {
+        return limit(charge);
+    }
+
+    @Override
+    public long window(Charge charge) {
+        return shape.period();
+    }
+
+    @Override
+    public boolean refillsAtOnce() {
+        return true;
+    }
+
+    /** Whoever spent from the last window may have begun on this one, so until a reply says, only half of it flies. */
+    @Override
+    public long flightRoom(Charge charge, long now) {
+        ReportedWindow window = at(now);
+        return contested && window.source != Source.REPLY
+                ? window.flight.allowance(Math.max(charge.cost(), shape.size() / 2), now) - window.flight.units(now)
+                : Long.MAX_VALUE;
     }
 
     @Override
@@ -185,7 +209,9 @@ public record ReportedWindow(
             return this;
         }
         boolean same = confirmed && !endsEarlier && earliest < resetAt;
-        WindowShape learned = (endsEarlier ? shape.withoutPeriod() : shape).learn(reading, receipt);
+        WindowShape known =
+                source == Source.DOCUMENTATION ? WindowShape.UNKNOWN : endsEarlier ? shape.withoutPeriod() : shape;
+        WindowShape learned = known.learn(reading, receipt, flight.units(now));
         int remaining = WindowShape.clamp(reading.remaining());
         int atLeast = WindowShape.clamp(remaining - flight.units(now));
 

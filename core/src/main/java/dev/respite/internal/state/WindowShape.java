@@ -16,24 +16,36 @@ public record WindowShape(int size, boolean sizeStated, long period, boolean per
     /** Servers round an instant to whole seconds. */
     static final int ROUNDING = 1_000;
 
-    WindowShape learn(Reading reading, Receipt receipt) {
+    /** The shape after a reading, which came while so many other units were in flight. */
+    WindowShape learn(Reading reading, Receipt receipt, long inFlight) {
         boolean stated = reading.limit() > 0 && reading.limit() >= reading.remaining();
         long seen = Math.max(
                 size, reading.remaining() + Math.max(1, receipt.charge().cost()));
-        long known = reading.period() > 0
-                ? reading.period()
-                : receipt.charge().terms().period();
-        long wait = reading.resetAt() - receipt.at();
-        // A reset that is further off than the documented period shows that period to be wrong.
-        boolean periodHolds = known > 0 && wait <= known + 2 * ROUNDING;
+        long longestWait = Math.max(periodStated ? 0 : period, reading.resetAt() - receipt.at());
+        long known =
+                reading.period() > 0 ? reading.period() : documentedPeriod(reading, receipt, inFlight, longestWait);
         long drift = Math.max(reading.relative() ? 0 : ROUNDING, Math.min(receipt.latency(), ROUNDING) * 3 / 2);
         return new WindowShape(
                 clamp(stated ? reading.limit() : seen),
                 stated,
-                periodHolds ? known : Math.max(period, wait),
-                periodHolds,
-                periodHolds && receipt.charge().terms().aligned(),
+                known > 0 ? known : longestWait,
+                known > 0,
+                known > 0 && receipt.charge().terms().aligned(),
                 (int) Math.max(lag, drift));
+    }
+
+    /**
+     * The documentation's period, or 0 if the replies speak against it: the reset is further off, or a window that our
+     * own calls have only just begun ends much sooner. Too long a period would park jobs for longer than they need wait.
+     */
+    private long documentedPeriod(Reading reading, Receipt receipt, long inFlight, long longestWait) {
+        Terms terms = receipt.charge().terms();
+        boolean justBegun = reading.limit() - reading.remaining()
+                <= inFlight + receipt.charge().cost();
+        boolean doubted = !terms.aligned() && ((size == 0 && justBegun) || (period > 0 && !periodStated));
+        boolean contradicted =
+                longestWait > terms.period() + 2 * ROUNDING || (doubted && longestWait < terms.period() * 9 / 10);
+        return contradicted ? 0 : terms.period();
     }
 
     WindowShape withoutPeriod() {

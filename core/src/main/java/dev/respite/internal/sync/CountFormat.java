@@ -3,10 +3,12 @@ package dev.respite.internal.sync;
 import dev.respite.internal.state.ColdStart;
 import dev.respite.internal.state.Count;
 import dev.respite.internal.state.DailyTotal;
+import dev.respite.internal.state.Demand;
 import dev.respite.internal.state.Flight;
 import dev.respite.internal.state.ReportedWindow;
 import dev.respite.internal.state.SlidingLog;
 import dev.respite.internal.state.Spending;
+import dev.respite.internal.state.TenantUse;
 import dev.respite.internal.state.Usage;
 import dev.respite.internal.state.WindowShape;
 import java.io.DataInput;
@@ -28,6 +30,8 @@ final class CountFormat {
             writeSpending(out, daily.spent());
             writeFlight(out, daily.flight());
             out.writeLong(daily.spentLimit());
+            Fields.writeOptional(
+                    out, daily.refusal(), refusal -> Fields.writeLongs(out, refusal.midnight(), refusal.passed()));
         } else if (count instanceof ReportedWindow window) {
             begin(out, 'R', window);
             writeWindow(out, window);
@@ -37,6 +41,13 @@ final class CountFormat {
         } else if (count instanceof ColdStart cold) {
             begin(out, 'C', cold);
             writeFlight(out, cold.flight());
+        } else if (count instanceof TenantUse use) {
+            begin(out, 'T', use);
+            Fields.writeLongs(out, use.windowStart(), use.expiresAt(), use.used(), use.asked());
+            out.writeBoolean(use.overShare());
+        } else if (count instanceof Demand demand) {
+            begin(out, 'M', demand);
+            writeDemand(out, demand);
         } else {
             throw new IllegalArgumentException("No format for " + count.getClass());
         }
@@ -52,10 +63,19 @@ final class CountFormat {
         String name = Fields.readName(in);
         return switch (type) {
             case 'S' -> new SlidingLog(name, readSpending(in), in.readLong());
-            case 'D' -> new DailyTotal(name, readSpending(in), readFlight(in), in.readLong());
+            case 'D' ->
+                new DailyTotal(
+                        name,
+                        readSpending(in),
+                        readFlight(in),
+                        in.readLong(),
+                        in.readBoolean() ? new DailyTotal.Refusal(in.readLong(), in.readLong()) : null);
             case 'R' -> readWindow(in, name);
             case 'U' -> readUsage(in, name);
             case 'C' -> new ColdStart(readFlight(in));
+            case 'T' ->
+                new TenantUse(name, in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readBoolean());
+            case 'M' -> readDemand(in, name);
             default -> throw new IOException("Unknown type of count");
         };
     }
@@ -116,6 +136,33 @@ final class CountFormat {
                 in.readLong(),
                 in.readLong(),
                 readFlight(in));
+    }
+
+    private static void writeDemand(DataOutput out, Demand demand) throws IOException {
+        Fields.writeLongs(out, demand.start(), demand.end());
+        out.writeDouble(demand.weight());
+        out.writeDouble(demand.lastWeight());
+        Fields.writeLongs(out, demand.modest(), demand.lastModest());
+        Fields.writeList(out, demand.backlogs(), backlog -> {
+            out.writeUTF(backlog.tenant());
+            out.writeDouble(backlog.weight());
+            Fields.writeLongs(out, backlog.waiting(), backlog.used(), backlog.seenAt());
+        });
+    }
+
+    private static Demand readDemand(DataInput in, String name) throws IOException {
+        return new Demand(
+                name,
+                in.readLong(),
+                in.readLong(),
+                in.readDouble(),
+                in.readDouble(),
+                in.readLong(),
+                in.readLong(),
+                Fields.readList(
+                        in,
+                        () -> new Demand.Backlog(
+                                in.readUTF(), in.readDouble(), in.readLong(), in.readLong(), in.readLong())));
     }
 
     static void writeSpending(DataOutput out, Spending spending) throws IOException {

@@ -1,0 +1,201 @@
+package dev.respite.internal.execution;
+
+import dev.respite.internal.state.Charge;
+import dev.respite.internal.state.Count;
+import dev.respite.internal.state.Demand;
+import dev.respite.internal.state.Draft;
+import dev.respite.internal.state.Key;
+import dev.respite.internal.state.Line;
+import dev.respite.internal.state.ScopeState;
+import dev.respite.internal.state.TenantUse;
+import dev.respite.internal.state.Turn;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One tenant's share of one app-wide limit.
+ *
+ * <p>A tenant within its fair share may use all that is left, and waits in the limit's own line. One over it waits in a
+ * line of its own, behind three things: that first line, the shares of the other tenants with a backlog, and a reserve
+ * for those who have yet to call.
+ *
+ * <p>Say a window takes 1,000 calls, and small tenants made 50 in the last. A tenant with a backlog then gets 750 at
+ * once. It leaves the 50, and a cushion of a fifth of the limit, which shrinks to nothing as the window runs out. So its
+ * next 200 calls get turns spread over the window, and nothing is wasted. If a second tenant has a backlog too, each of
+ * its calls counts as two.
+ */
+final class FairShare {
+    /** However many tenants there are, one that asks for no more than this part of a window is within its share. */
+    private static final double LEAST_SHARE = 1.0 / 32;
+
+    private static final double CUSHION = 0.2;
+
+    /** The cushion is gone when this much of the window is, which leaves the last turns time to be used. */
+    private static final double CUSHION_ENDS = 0.99;
+
+    /** A rolling limit has no end to shrink a cushion towards, so a small one stays for good. */
+    private static final int ROLLING_RESERVE_PERCENT = 4;
+
+    /** Tenants within their share are never expected to take more than this part of a window. */
+    private static final double MOST_EXPECTED = 0.9;
+
+    private final Draft draft;
+    private final Charge charge;
+    private final Count count;
+    private final String tenant;
+    private final double weight;
+    private final long now;
+    private final Key tenantKey;
+    private final Demand demand;
+    private final TenantUse use;
+    private final boolean firstInWindow;
+
+    /** False if the call has been counted as demand before, when it booked its turn. */
+    private final boolean asksAnew;
+
+    private final boolean overShare;
+
+    FairShare(Draft draft, Draw draw, Footprint call, @Nullable Turn turn, long now) {
+        this.draft = draft;
+        this.charge = draw.charge();
+        this.count = draw.count();
+        this.tenant = call.call().tenant();
+        this.weight = call.tenantWeight();
+        this.now = now;
+        this.tenantKey = Key.tenant(tenant, charge.key().bucket());
+
+        Count stored = draft.state(charge.key()).count(Demand.nameFor(count.name()), now);
+        demand = stored instanceof Demand known
+                ? known.at(now, windowEnd(now))
+                : Demand.none(count.name(), now, windowEnd(now));
+        ScopeState own = draft.state(tenantKey);
+        TenantUse soFar =
+                own.count(count.name(), now) instanceof TenantUse known && known.windowStart() == demand.start()
+                        ? known
+                        : null;
+        firstInWindow = soFar == null;
+        use = soFar == null ? TenantUse.none(count.name(), demand) : soFar;
+
+        boolean inOwnLine = turn != null && turn.placeIn(tenantKey) != null;
+        asksAnew = !inOwnLine && (turn == null || turn.placeIn(charge.key()) == null);
+        overShare = inOwnLine
+                || (asksAnew
+                        && (use.overShare()
+                                || own.line().lastDue() > now
+                                || use.asked() + charge.cost() > fairShare()));
+    }
+
+    /** Whether calls that name a tenant share this limit. */
+    static boolean appliesTo(Draw draw) {
+        return draw.key().isAppWide()
+                && draw.charge().cost() > 0
+                && draw.count().capacityPerWindow(draw.charge()) > 0;
+    }
+
+    private long windowEnd(long at) {
+        return count.refillsAtOnce() ? count.horizon(charge, at) : at + count.window(charge);
+    }
+
+    /** It allows for one tenant more than has been seen, or the first to call would have it all. */
+    private double fairShare() {
+        double all = Math.max(demand.lastWeight(), demand.weight() + (firstInWindow ? weight : 0)) + 1;
+        return count.capacityPerWindow(charge) * Math.max(LEAST_SHARE, weight / all);
+    }
+
+    /** The scope in whose line the call waits. */
+    Key line() {
+        return overShare ? tenantKey : charge.key();
+    }
+
+    /** As {@link Count#turnAt}, for so many units of this tenant's. */
+    long turnAt(long units, long from) {
+        if (!overShare) {
+            return count.turnAt(charge, units, from);
+        }
+        Demand then = demand.at(from, windowEnd(from));
+        long used = then.start() == demand.start() ? use.used() : 0;
+        long sameWindow = units + othersMeanwhile(then, used, units, false);
+        if (turnBehindFirstLine(then, sameWindow, from) <= from) {
+            return from;
+        }
+        return Math.max(from + 1, turnBehindFirstLine(then, units + othersMeanwhile(then, used, units, true), from));
+    }
+
+    /**
+     * What the other tenants with a backlog get while this one gets so many more units. One that has had less of this
+     * window catches up. One that has had more stands back, but only until the window ends.
+     */
+    private long othersMeanwhile(Demand then, long used, long units, boolean laterWindows) {
+        double others = 0;
+        for (Demand.Backlog other : then.backlogs()) {
+            if (!other.tenant().equals(tenant)) {
+                double ratio = other.weight() / weight;
+                double behind = used * ratio - other.used();
+                double due = units * ratio + (laterWindows ? Math.max(0, behind) : behind);
+                others += Math.max(0, Math.min(due, other.waiting()));
+            }
+        }
+        return (long) others;
+    }
+
+    private long turnBehindFirstLine(Demand then, long units, long from) {
+        Line first = draft.state(charge.key()).line();
+        long ahead = first.aheadOfNewcomer(
+                        now,
+                        now - TurnFinder.grace(count, charge),
+                        before -> count.horizon(charge, turnBeyondReserve(then, before + units, from)))
+                .units();
+        return turnBeyondReserve(then, ahead + units, from);
+    }
+
+    private long turnBeyondReserve(Demand then, long units, long from) {
+        long capacity = count.capacityPerWindow(charge);
+        long expected = (long) Math.min(then.modestPerWindow(), MOST_EXPECTED * capacity);
+        if (!count.refillsAtOnce()) {
+            Charge leaving = charge.withReserve(Math.max(charge.reservePercent(), ROLLING_RESERVE_PERCENT));
+            return count.turnAt(leaving, (long) (units * (double) capacity / (capacity - expected)), from);
+        }
+        long window = count.window(charge);
+        long start = count.horizon(charge, from) - window;
+        long room =
+                Math.max(0, charge.usable(capacity) - count.level(charge, from).used());
+        long stillExpected =
+                Math.min(expected * (start + window - from) / window, Math.max(0, expected - then.modest()));
+        long spare = Math.max(0, room - stillExpected);
+        if (units <= spare) {
+            return Math.max(from, start + afterCushion(spare - units, capacity, window));
+        }
+        long perWindow = Math.max(charge.cost(), charge.usable(capacity) - expected);
+        long windows = (units - spare - 1) / perWindow;
+        long inWindow = units - spare - windows * perWindow;
+        long opens = count.turnAt(charge, room + windows * charge.usable(capacity) + charge.cost(), from);
+        return opens
+                + Math.max(
+                        Math.min(inWindow / charge.cost(), window / 2),
+                        afterCushion(perWindow - inWindow, capacity, window));
+    }
+
+    /** How far into a window the cushion has shrunk to what a call would leave. */
+    private static long afterCushion(long left, long capacity, long window) {
+        return (long) (window * CUSHION_ENDS * Math.max(0, 1 - left / (CUSHION * capacity)));
+    }
+
+    /**
+     * Notes that the call has gone or has booked a turn.
+     *
+     * @param waitsForThis whether this limit is what keeps it waiting
+     */
+    void record(boolean went, boolean waitsForThis) {
+        long asked = asksAnew ? charge.cost() : 0;
+        TenantUse after = use.plus(went ? charge.cost() : 0, asked, overShare, demand);
+        // What a tenant asked for before it turned out to have a backlog says nothing about the modest ones.
+        long modest = after.overShare() ? (use.overShare() ? 0 : -use.asked()) : asked;
+        Demand changed = demand.plus(firstInWindow ? weight : 0, modest);
+        if (overShare && (waitsForThis || demand.hasBacklogOf(tenant))) {
+            long waiting = draft.state(tenantKey).line().units();
+            changed = changed.with(new Demand.Backlog(tenant, weight, waiting, after.used(), now));
+        }
+        Demand result = changed;
+        draft.change(tenantKey, state -> state.with(after, now));
+        draft.change(charge.key(), state -> state.with(result, now));
+    }
+}
