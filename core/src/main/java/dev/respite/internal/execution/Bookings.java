@@ -55,14 +55,15 @@ final class Bookings {
         return turn != null && turn.reserved() && turn.placeIn(key) != null;
     }
 
-    private long rankIn(Key key) {
+    /** In a line that is new to it, a call that is no newcomer has the rank that it has elsewhere. */
+    private Turn.Place placeIn(Key key) {
         Turn.Place place = turn == null ? null : turn.placeIn(key);
-        return place == null ? rank : place.rank();
+        return place == null ? new Turn.Place(key, 0, rank, 0) : place;
     }
 
     /** The units that a call that is no newcomer must let go first. */
     long aheadIn(Key key, Line line) {
-        return line.aheadOf(rankIn(key), turn == null || turn.reserved() ? now : turn.due(), now);
+        return line.aheadOf(placeIn(key), turn == null || turn.reserved() ? now : turn.due(), now);
     }
 
     /** What the call counts for in a scope's line: its cost in the dearest budget there. */
@@ -108,7 +109,11 @@ final class Bookings {
         for (Key key : lines) {
             // Its rank in another line would hold back calls that are not waiting for what this one is waiting for.
             boolean keepsRank = !isNewcomer() && (key.equals(binding) || key.equals(call.route()));
-            Turn.Place place = new Turn.Place(draft.state(key).key(), unitsIn(key), keepsRank ? rankIn(key) : due);
+            Turn.Place place = new Turn.Place(
+                    draft.state(key).key(),
+                    unitsIn(key),
+                    keepsRank ? placeIn(key).rank() : due,
+                    keepsRank ? (placeIn(key).moves() + 1) % Line.MOVES_TOLD_APART : 0);
             draft.change(key, state -> state.with(state.line().book(place, due, momentary, now)));
             places.add(place);
         }
@@ -132,7 +137,7 @@ final class Bookings {
         giveUp();
         List<Turn.Place> places = new ArrayList<>();
         for (Key key : limitedScopes(Draw::key)) {
-            places.add(new Turn.Place(key, unitsIn(key), rank()));
+            places.add(new Turn.Place(key, unitsIn(key), rank(), 0));
             draft.change(key, state -> state.with(state.line().reserve(unitsIn(key), now + RESERVATION, now)));
         }
         if (!places.isEmpty()) {
@@ -158,7 +163,7 @@ final class Bookings {
                 draft.change(place.key(), state -> state.with(state.line().reserve(-spent, reservation.due(), now)));
             }
             if (spent < place.units()) {
-                left.add(new Turn.Place(place.key(), place.units() - spent, place.rank()));
+                left.add(new Turn.Place(place.key(), place.units() - spent, place.rank(), 0));
             }
         }
         keep(left.isEmpty() ? null : new Turn(reservation.route(), reservation.due(), true, List.copyOf(left)));

@@ -32,6 +32,9 @@ final class FairShare {
     /** The cushion is gone when this much of the window is, which leaves the last turns time to be used. */
     private static final double CUSHION_ENDS = 0.99;
 
+    /** The most milliseconds between a backlog's turns as a window opens. In one burst they would occupy every worker. */
+    private static final long SPACING = 100;
+
     /** A rolling limit has no end to shrink a cushion towards, so a small one stays for good. */
     private static final int ROLLING_RESERVE_PERCENT = 4;
 
@@ -53,6 +56,9 @@ final class FairShare {
     private final boolean asksAnew;
 
     private final boolean overShare;
+
+    /** Whether it has come back at the turn that it was given. */
+    private final boolean onTime;
 
     FairShare(Draft draft, Draw draw, Footprint call, @Nullable Turn turn, long now) {
         this.draft = draft;
@@ -76,6 +82,7 @@ final class FairShare {
         use = soFar == null ? TenantUse.none(count.name(), demand) : soFar;
 
         boolean inOwnLine = turn != null && turn.placeIn(tenantKey) != null;
+        onTime = turn != null && inOwnLine && turn.due() <= now;
         asksAnew = !inOwnLine && (turn == null || turn.placeIn(charge.key()) == null);
         overShare = inOwnLine
                 || (asksAnew
@@ -162,16 +169,18 @@ final class FairShare {
                 Math.min(expected * (start + window - from) / window, Math.max(0, expected - then.modest()));
         long spare = Math.max(0, room - stillExpected);
         if (units <= spare) {
-            return Math.max(from, start + afterCushion(spare - units, capacity, window));
+            // A turn that was promised is kept at the cost of half the cushion, or every small call would move them
+            // all.
+            boolean kept = onTime && start + afterCushion(2 * (spare - units), capacity, window) <= from;
+            return kept ? from : Math.max(from, start + afterCushion(spare - units, capacity, window));
         }
         long perWindow = Math.max(charge.cost(), charge.usable(capacity) - expected);
         long windows = (units - spare - 1) / perWindow;
         long inWindow = units - spare - windows * perWindow;
         long opens = count.turnAt(charge, room + windows * charge.usable(capacity) + charge.cost(), from);
-        return opens
-                + Math.max(
-                        Math.min(inWindow / charge.cost(), window / 2),
-                        afterCushion(perWindow - inWindow, capacity, window));
+        long spaced = (long)
+                Math.min((double) inWindow / charge.cost() * SPACING, (1 - CUSHION) * window * inWindow / perWindow);
+        return opens + Math.max(spaced, afterCushion(perWindow - inWindow, capacity, window));
     }
 
     /** How far into a window the cushion has shrunk to what a call would leave. */

@@ -4,17 +4,23 @@ package dev.respite.internal.state;
  * Neighbours in a {@link Line}, kept as one record. Within it, turns are taken to be evenly spread, and to be used in
  * order.
  *
+ * @param moves how often each of its calls has been put off; those that differ in this are never neighbours
  * @param booked how many calls it has ever had
  * @param calls how many of those are still waiting
  * @param units what the waiting ones cost
  */
-public record Group(long firstRank, long lastRank, long firstDue, long lastDue, int booked, int calls, long units) {
+public record Group(
+        int moves, long firstRank, long lastRank, long firstDue, long lastDue, int booked, int calls, long units) {
     static Group of(Turn.Place place, long due) {
-        return new Group(place.rank(), place.rank(), due, due, 1, 1, place.units());
+        return new Group(place.moves(), place.rank(), place.rank(), due, due, 1, 1, place.units());
     }
 
-    boolean has(long rank, long due) {
-        return firstRank <= rank && rank <= lastRank && firstDue <= due && due <= lastDue;
+    boolean has(Turn.Place place, long due) {
+        return moves == place.moves()
+                && firstRank <= place.rank()
+                && place.rank() <= lastRank
+                && firstDue <= due
+                && due <= lastDue;
     }
 
     /** Whether the other starts the moment that this one ends, so that joining the two loses nothing. */
@@ -24,6 +30,7 @@ public record Group(long firstRank, long lastRank, long firstDue, long lastDue, 
 
     Group plus(Group other) {
         return new Group(
+                moves,
                 Math.min(firstRank, other.firstRank),
                 Math.max(lastRank, other.lastRank),
                 Math.min(firstDue, other.firstDue),
@@ -34,7 +41,8 @@ public record Group(long firstRank, long lastRank, long firstDue, long lastDue, 
     }
 
     Group without(Turn.Place place) {
-        return new Group(firstRank, lastRank, firstDue, lastDue, booked, calls - 1, Math.max(0, units - place.units()));
+        return new Group(
+                moves, firstRank, lastRank, firstDue, lastDue, booked, calls - 1, Math.max(0, units - place.units()));
     }
 
     long unitsRankedBefore(long rank) {

@@ -33,6 +33,9 @@ public record Line(
     /** A job that is put off for no longer than this is not overtaken, even by one for which there is room. */
     public static final long MOMENT = 2_000;
 
+    /** Moves are counted in a circle of so many, so that a full line always has two groups that can be joined. */
+    public static final int MOVES_TOLD_APART = 64;
+
     private static final int MAX_GROUPS = 128;
 
     /** A job's rank, and when it is due. */
@@ -69,11 +72,12 @@ public record Line(
      * The units ahead of a job that comes back. Those that were due before it have had their chance, so if it is on
      * time, only the ones of an earlier rank that have been put off count.
      */
-    public long aheadOf(long rank, long due, long now) {
+    public long aheadOf(Turn.Place place, long due, long now) {
+        long rank = place.rank();
         long units = reserved.total(now);
         boolean early = now < due;
         for (Group group : groups) {
-            if (group.has(rank, due)) {
+            if (group.has(place, due)) {
                 units += early ? Math.max(0, group.unitsRankedBefore(rank) - group.unitsDueBefore(now)) : 0;
             } else if (group.lastDue() >= Math.min(due, now)) {
                 units += group.unitsRankedBefore(rank);
@@ -94,8 +98,10 @@ public record Line(
         while (at > 0 && more.get(at - 1).firstDue() > due) {
             at--;
         }
-        if (at > 0 && (more.get(at - 1).leadsInto(added) || more.get(at - 1).has(place.rank(), due))) {
-            more.set(at - 1, more.get(at - 1).plus(added));
+        int before = neighbourBefore(more, at, place.moves());
+        if (before >= 0
+                && (more.get(before).leadsInto(added) || more.get(before).has(place, due))) {
+            more.set(before, more.get(before).plus(added));
         } else {
             more.add(at, added);
         }
@@ -105,27 +111,36 @@ public record Line(
         return new Line(List.copyOf(more), reserved, momentary ? new Parked(place.rank(), due) : lastParked);
     }
 
-    /** Joining a group that has been put off with one that has not would hide it from those whom it outranks. */
+    /** The index of the nearest group before an index whose calls have moved as often; or -1. */
+    private static int neighbourBefore(List<Group> groups, int index, int moves) {
+        int before = index - 1;
+        while (before >= 0 && groups.get(before).moves() != moves) {
+            before--;
+        }
+        return before;
+    }
+
     private static void joinSmallestNeighbours(List<Group> groups) {
-        int best = 0;
+        int best = -1;
         long smallest = Long.MAX_VALUE;
-        for (int i = 0; i + 1 < groups.size(); i++) {
-            Group one = groups.get(i);
-            Group next = groups.get(i + 1);
-            boolean inOrder = one.lastRank() <= next.firstRank() && one.lastDue() <= next.firstDue();
-            long size = one.booked() + next.booked() + (inOrder ? 0L : MAX_CALLS);
+        for (int i = 1; i < groups.size(); i++) {
+            int before = neighbourBefore(groups, i, groups.get(i).moves());
+            long size = before < 0
+                    ? Long.MAX_VALUE
+                    : groups.get(before).booked() + groups.get(i).booked();
             if (size < smallest) {
                 smallest = size;
                 best = i;
             }
         }
-        groups.set(best, groups.get(best).plus(groups.remove(best + 1)));
+        int before = neighbourBefore(groups, best, groups.get(best).moves());
+        groups.set(before, groups.get(before).plus(groups.remove(best)));
     }
 
     public Line leave(Turn.Place place, long due, long now) {
         List<Group> fewer = live(now);
         for (int i = 0; i < fewer.size(); i++) {
-            if (fewer.get(i).has(place.rank(), due)) {
+            if (fewer.get(i).has(place, due)) {
                 fewer.set(i, fewer.get(i).without(place));
                 break;
             }

@@ -15,8 +15,9 @@ public record Turn(String route, long due, boolean reserved, List<Place> places)
      * A job's place in the {@link Line} of one scope.
      *
      * @param rank its order among the others: the time that it was first given, which stays when its turn moves
+     * @param moves how often its turn has moved
      */
-    public record Place(Key key, int units, long rank) {}
+    public record Place(Key key, int units, long rank, int moves) {}
 
     public @Nullable Place placeIn(Key key) {
         for (Place place : places) {

@@ -145,6 +145,7 @@ public final class RowFormat {
 
     private static void writeLine(DataOutput out, Line line) throws IOException {
         Fields.writeList(out, line.groups(), group -> {
+            out.writeInt(group.moves());
             Fields.writeLongs(out, group.firstRank(), group.lastRank(), group.firstDue(), group.lastDue());
             out.writeInt(group.booked());
             out.writeInt(group.calls());
@@ -159,6 +160,7 @@ public final class RowFormat {
                 Fields.readList(
                         in,
                         () -> new Group(
+                                in.readInt(),
                                 in.readLong(),
                                 in.readLong(),
                                 in.readLong(),
@@ -179,6 +181,7 @@ public final class RowFormat {
             writeKey(out, place.key());
             out.writeInt(place.units());
             out.writeLong(place.rank());
+            out.writeInt(place.moves());
         });
     }
 
@@ -187,6 +190,6 @@ public final class RowFormat {
                 Fields.readName(in),
                 in.readLong(),
                 in.readBoolean(),
-                Fields.readList(in, () -> new Turn.Place(readKey(in), in.readInt(), in.readLong())));
+                Fields.readList(in, () -> new Turn.Place(readKey(in), in.readInt(), in.readLong(), in.readInt())));
     }
 }
