@@ -61,8 +61,8 @@ final class Bookings {
         return place == null ? new Turn.Place(key, 0, rank, 0) : place;
     }
 
-    /** The units that a call that is no newcomer must let go first. */
-    long aheadIn(Key key, Line line) {
+    /** Those that a call that is no newcomer must let go first. */
+    Line.Ahead aheadIn(Key key, Line line) {
         return line.aheadOf(placeIn(key), turn == null || turn.reserved() ? now : turn.due(), now);
     }
 

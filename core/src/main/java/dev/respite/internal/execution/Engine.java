@@ -62,7 +62,7 @@ public final class Engine {
         RouteMemory memory = new RouteMemory();
         footprints = new Footprints(rules, memory, settings, state.instance());
         gate = new Gate(this, breakers.forcedBuckets(), pacer);
-        recorder = new Recorder(this, new Settlement(this, memory));
+        recorder = new Recorder(this, new Settlement(this, memory), new DailyRefusals(this, memory));
         operations = new Operations(this);
 
         state.local().watch(watcher);

@@ -174,10 +174,18 @@ final class FairShare {
             boolean kept = onTime && start + afterCushion(2 * (spare - units), capacity, window) <= from;
             return kept ? from : Math.max(from, start + afterCushion(spare - units, capacity, window));
         }
-        long perWindow = Math.max(charge.cost(), charge.usable(capacity) - expected);
-        long windows = (units - spare - 1) / perWindow;
-        long inWindow = units - spare - windows * perWindow;
-        long opens = count.turnAt(charge, room + windows * charge.usable(capacity) + charge.cost(), from);
+        // Demand beyond the cushion may have been a passing peak, so each further window expects half as much of it.
+        long usable = charge.usable(capacity);
+        long left = units - spare;
+        long windows = 0;
+        for (; expected > CUSHION * capacity && left > Math.max(1, usable - expected); windows++) {
+            left -= Math.max(1, usable - expected);
+            expected = (long) ((expected + CUSHION * capacity) / 2);
+        }
+        long perWindow = Math.max(charge.cost(), usable - expected);
+        windows += (left - 1) / perWindow;
+        long inWindow = (left - 1) % perWindow + 1;
+        long opens = count.turnAt(charge, room + windows * usable + charge.cost(), from);
         long spaced = (long)
                 Math.min((double) inWindow / charge.cost() * SPACING, (1 - CUSHION) * window * inWindow / perWindow);
         return opens + Math.max(spaced, afterCushion(perWindow - inWindow, capacity, window));

@@ -33,9 +33,11 @@ final class Recorder {
 
     private final Engine engine;
     private final Settlement settlement;
+    private final DailyRefusals dailyRefusals;
     private final Widening widening = new Widening();
 
-    Recorder(Engine engine, Settlement settlement) {
+    Recorder(Engine engine, Settlement settlement, DailyRefusals dailyRefusals) {
+        this.dailyRefusals = dailyRefusals;
         this.engine = engine;
         this.settlement = settlement;
     }
@@ -57,7 +59,6 @@ final class Recorder {
         Map.Entry<Key, Hold> longest = null;
         try {
             // Blocks first, so that the callers whom the rest wakes find them.
-            settlement.noteDailyRefusal(ticket, verdict, now);
             longest = startBlocks(verdict, ticket, now);
             settlement.settle(call, ticket, outcome, verdict, now);
             endProbes(verdict, ticket, reply == null ? failure == null : !verdict.isInconclusive(), now);
@@ -100,10 +101,11 @@ final class Recorder {
     /** Returns the longest hold that is now on the call, as a stop if any of them is one. */
     private Map.@Nullable Entry<Key, Hold> startBlocks(Verdict verdict, Ticket ticket, long now) {
         Map.Entry<Key, Hold> longest = null;
-        for (Limit limit : verdict.limits()) {
-            if (!limit.blocksScope()) {
+        for (Limit found : verdict.limits()) {
+            if (!found.blocksScope()) {
                 continue;
             }
+            Limit limit = verdict.refused() ? dailyRefusals.learnFrom(found, ticket, now) : found;
             Hold standing = start(limit, ticket, now);
             if (limit.holdsCall()) {
                 Hold merged = longest == null ? standing : longest.getValue().merge(standing, now);

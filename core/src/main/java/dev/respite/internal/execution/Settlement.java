@@ -5,7 +5,6 @@ import dev.respite.http.Reply;
 import dev.respite.internal.Causes;
 import dev.respite.internal.execution.Admission.Ticket;
 import dev.respite.internal.rules.Claim;
-import dev.respite.internal.rules.Limit;
 import dev.respite.internal.rules.Reading;
 import dev.respite.internal.rules.Route;
 import dev.respite.internal.rules.Verdict;
@@ -18,10 +17,8 @@ import dev.respite.internal.state.Flight;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.Receipt;
 import dev.respite.internal.state.ReportedWindow;
-import dev.respite.internal.state.ScopeState;
 import dev.respite.internal.state.Terms;
 import dev.respite.internal.state.Usage;
-import dev.respite.platform.Basis;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
@@ -155,33 +152,5 @@ final class Settlement {
         return terms.type() == Terms.Type.USAGE
                 ? Usage.unread(terms.name(), flight)
                 : ReportedWindow.unread(terms.name(), flight);
-    }
-
-    /** The first refusal of a day shows roughly where a daily limit lies that nobody has stated. */
-    void noteDailyRefusal(Ticket ticket, Verdict verdict, long now) {
-        Limit reason = verdict.refused() ? verdict.limits().get(0) : null;
-        if (reason == null || reason.basis() != Basis.CALENDAR) {
-            return;
-        }
-        for (Charge charge : ticket.charges()) {
-            ScopeState state = charge.key().equals(Key.of(reason.scope()))
-                    ? engine.state.local().state(charge.key())
-                    : null;
-            if (state != null
-                    && state.hold(now) == null
-                    && state.count(charge.terms().name(), now) instanceof DailyTotal daily) {
-                var unused = engine.change(draft -> draft.change(
-                        charge.key(),
-                        current -> current.count(daily.name(), now) instanceof DailyTotal total
-                                ? current.with(total.afterRefusal(charge, now), now)
-                                : current));
-                long assumed = charge.terms().assumed();
-                boolean asAssumed = daily.answered(now) <= assumed
-                        && assumed < daily.spent().total(now);
-                if (!asAssumed && daily.answered(now) > 0) {
-                    memory.sawDailyRefusal(daily.name(), charge.key().bucket(), daily.answered(now));
-                }
-            }
-        }
     }
 }

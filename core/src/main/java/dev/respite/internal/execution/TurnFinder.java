@@ -67,7 +67,7 @@ final class TurnFinder {
                     until,
                     line.aheadOfNewcomer(now, now, units -> until + Line.MOMENT).lastDue() + 1);
         }
-        return until + bookings.aheadIn(key, line) / bookings.unitsIn(key);
+        return until + bookings.aheadIn(key, line).units() / bookings.unitsIn(key);
     }
 
     /** Null if the call fits this limit at {@code from}. */
@@ -87,15 +87,16 @@ final class TurnFinder {
                     now - grace(count, charge),
                     units -> count.horizon(charge, Math.max(notBefore, draw.turnAt(need(draw, units), from, now))));
         } else {
-            ahead = new Line.Ahead(bookings.aheadIn(draw.line(), line), 0);
+            ahead = bookings.aheadIn(draw.line(), line);
         }
         long units = need(draw, ahead.units());
         long at = draw.turnAt(units, from, now);
-        if (at <= from) {
-            return null;
+        // One account's or tenant's calls stay in order: not even a free place is worth overtaking for, except to a
+        // newcomer.
+        if (!draw.line().isAppWide() && (at > from || !bookings.isNewcomer())) {
+            at = Math.max(at, ahead.lastDue() + 1);
         }
-        // A place that a cancelled job has left is not worth publishing one account's posts out of order.
-        return new Found(draw.line().isAppWide() ? at : Math.max(at, ahead.lastDue() + 1), draw, units);
+        return at <= from ? null : new Found(at, draw, units);
     }
 
     /** How long after it was due an unclaimed turn still keeps newcomers out. */

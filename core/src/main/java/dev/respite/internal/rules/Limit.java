@@ -41,12 +41,12 @@ public final class Limit {
                 !rule.has(Trait.BLOCKS_NOTHING) && !(rule.bucket.onlyIfNamed && rule.bucket.nameFor(x) == null);
     }
 
-    private Limit(Limit limit, long until) {
+    private Limit(Limit limit, long until, Basis basis) {
         this.rule = limit.rule;
         this.scope = limit.scope;
         this.now = limit.now;
         this.stated = until;
-        this.basis = Basis.GUESS;
+        this.basis = basis;
         this.holdsCall = limit.holdsCall;
         this.wider = limit.wider;
         this.member = limit.member;
@@ -128,7 +128,20 @@ public final class Limit {
     /** The limit as a caller with a memory should first take it: a doubtful long wait becomes a probe in a minute. */
     public Limit atFirstSight() {
         boolean doubtful = rule.has(Trait.PROBE_FIRST) && basis == Basis.CALENDAR && stated > now + EARLY_PROBE;
-        return doubtful ? new Limit(this, now + EARLY_PROBE) : this;
+        return doubtful ? new Limit(this, now + EARLY_PROBE, Basis.GUESS) : this;
+    }
+
+    /** Whether it is a daily limit whose end was only guessed, since a refusal so soon after midnight may be stale. */
+    public boolean mayBeStale() {
+        return basis == Basis.GUESS
+                && rule.timing != null
+                && rule.timing.endsInCalendar()
+                && !rule.has(Trait.PROBE_FIRST);
+    }
+
+    /** This limit for a caller that knows it to be today's. */
+    public Limit untilMidnight(long midnight) {
+        return new Limit(this, midnight, Basis.CALENDAR);
     }
 
     /** The longest that a guess grows, in milliseconds. */

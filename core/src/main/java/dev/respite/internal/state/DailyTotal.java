@@ -116,12 +116,16 @@ public record DailyTotal(
         return spent.total(now) + charge.cost() > limit ? new DailyTotal(name, spent, flight, limit, refusal) : this;
     }
 
+    /** If so, the whole of today has been counted, and a call that has passed today shows that the limit has reset. */
+    public boolean wasRefusedYesterday(Charge charge, long now) {
+        return refusal != null && refusal.midnight <= now && horizon(charge, refusal.midnight) > now;
+    }
+
     /** This total after the first refusal of a day. */
     public DailyTotal afterRefusal(Charge charge, long now) {
         long midnight = horizon(charge, now);
-        boolean wholeDay =
-                refusal != null && refusal.midnight < midnight && horizon(charge, refusal.midnight) == midnight;
-        long passed = wholeDay ? Math.max(0, spent.total(now) - charge.cost()) : 0;
+
+        long passed = wasRefusedYesterday(charge, now) ? Math.max(0, spent.total(now) - charge.cost()) : 0;
         return refusal != null && refusal.midnight == midnight
                 ? this
                 : new DailyTotal(name, spent, flight, spentLimit, new Refusal(midnight, passed));

@@ -69,21 +69,24 @@ public record Line(
     }
 
     /**
-     * The units ahead of a job that comes back. Those that were due before it have had their chance, so if it is on
+     * Those ahead of a job that comes back. Those that were due before it have had their chance, so if it is on
      * time, only the ones of an earlier rank that have been put off count.
      */
-    public long aheadOf(Turn.Place place, long due, long now) {
-        long rank = place.rank();
+    public Ahead aheadOf(Turn.Place place, long due, long now) {
         long units = reserved.total(now);
+        long lastDue = 0;
         boolean early = now < due;
         for (Group group : groups) {
+            long before = group.unitsRankedBefore(place.rank());
             if (group.has(place, due)) {
-                units += early ? Math.max(0, group.unitsRankedBefore(rank) - group.unitsDueBefore(now)) : 0;
-            } else if (group.lastDue() >= Math.min(due, now)) {
-                units += group.unitsRankedBefore(rank);
+                units += early ? Math.max(0, before - group.unitsDueBefore(now)) : 0;
+            } else if (before > 0 && group.lastDue() >= Math.min(due, now)) {
+                units += before;
+                // A job that is woken early after a release does not wait for those that nobody has woken.
+                lastDue = early || group.lastRank() >= place.rank() ? lastDue : Math.max(lastDue, group.lastDue());
             }
         }
-        return units;
+        return new Ahead(units, lastDue);
     }
 
     /** When a job of this rank may go without overtaking one that was put off for a moment; possibly in the past. */

@@ -16,6 +16,9 @@ public record WindowShape(int size, boolean sizeStated, long period, boolean per
     /** Servers round an instant to whole seconds. */
     static final int ROUNDING = 1_000;
 
+    /** The longest that a job queue is expected to be late in bringing a job back. */
+    private static final long QUEUE_DELAY = 30_000;
+
     /** The shape after a reading, which came while so many other units were in flight. */
     WindowShape learn(Reading reading, Receipt receipt, long inFlight) {
         boolean stated = reading.limit() > 0 && reading.limit() >= reading.remaining();
@@ -54,7 +57,7 @@ public record WindowShape(int size, boolean sizeStated, long period, boolean per
 
     /** The time from one batch of turns to the next. It errs late, since a job that comes early is put off again. */
     long cycle() {
-        return period + (aligned ? lag : Math.max(period / 80, lag));
+        return period + (aligned ? lag : Math.max(Math.min(period / 80, QUEUE_DELAY), lag));
     }
 
     /** The end of the window that a call opens now, after one that ended at {@code lastEnd}, or else 0. */
