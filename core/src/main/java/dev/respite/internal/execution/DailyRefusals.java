@@ -4,9 +4,11 @@ import dev.respite.internal.execution.Admission.Ticket;
 import dev.respite.internal.rules.Limit;
 import dev.respite.internal.state.Charge;
 import dev.respite.internal.state.DailyTotal;
+import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.ScopeState;
 import dev.respite.platform.Basis;
+import org.jspecify.annotations.Nullable;
 
 /** Learns from a day's first refusal roughly where a daily limit lies that nobody has stated. */
 final class DailyRefusals {
@@ -24,21 +26,32 @@ final class DailyRefusals {
         ScopeState state = limit.basis() == Basis.CALENDAR || limit.mayBeStale()
                 ? engine.state.local().state(key)
                 : null;
-        if (state == null || state.hold(now) != null) {
-            return limit;
-        }
         for (Charge charge : ticket.charges()) {
-            if (!charge.key().equals(key) || !(state.count(charge.terms().name(), now) instanceof DailyTotal daily)) {
-                continue;
-            }
-            if (!limit.mayBeStale()) {
-                remember(daily, charge, now);
-            } else if (daily.wasRefusedYesterday(charge, now) && daily.answered(now) > 0) {
-                remember(daily, charge, now);
-                return limit.untilMidnight(daily.horizon(charge, now));
+            if (state != null
+                    && charge.key().equals(key)
+                    && state.count(charge.terms().name(), now) instanceof DailyTotal daily) {
+                return learnFrom(limit, daily, charge, state.hold(now), now);
             }
         }
         return limit;
+    }
+
+    private Limit learnFrom(Limit limit, DailyTotal daily, Charge charge, @Nullable Hold standing, long now) {
+        boolean passedToday = standing == null
+                ? daily.wasRefusedYesterday(charge, now) && daily.answered(now) > 0
+                : standing.isLive(now) && standing.basis() == Basis.CALENDAR;
+        if (limit.mayBeStale() && !passedToday) {
+            return limit;
+        }
+        if (standing == null) {
+            remember(daily, charge, now);
+        }
+        var unused = engine.change(draft -> draft.change(
+                charge.key(),
+                state -> state.count(daily.name(), now) instanceof DailyTotal current
+                        ? state.with(current.afterRefusal(charge, now), now)
+                        : state));
+        return limit.mayBeStale() ? limit.untilMidnight(daily.horizon(charge, now)) : limit;
     }
 
     /** The limit lies between what has been answered and what has been sent. An assumption that fits that is kept. */
@@ -49,10 +62,5 @@ final class DailyRefusals {
         if (!asAssumed && daily.answered(now) > 0) {
             memory.sawDailyRefusal(daily.name(), charge.key().bucket(), daily.answered(now));
         }
-        var unused = engine.change(draft -> draft.change(
-                charge.key(),
-                state -> state.count(daily.name(), now) instanceof DailyTotal current
-                        ? state.with(current.afterRefusal(charge, now), now)
-                        : state));
     }
 }

@@ -121,14 +121,13 @@ public record DailyTotal(
         return refusal != null && refusal.midnight <= now && horizon(charge, refusal.midnight) > now;
     }
 
-    /** This total after the first refusal of a day. */
+    /** This total after a refusal until midnight. The calls in flight are taken to have passed until they are refused too. */
     public DailyTotal afterRefusal(Charge charge, long now) {
         long midnight = horizon(charge, now);
-
-        long passed = wasRefusedYesterday(charge, now) ? Math.max(0, spent.total(now) - charge.cost()) : 0;
-        return refusal != null && refusal.midnight == midnight
-                ? this
-                : new DailyTotal(name, spent, flight, spentLimit, new Refusal(midnight, passed));
+        long sent = wasRefusedYesterday(charge, now) ? spent.total(now) : 0;
+        long before = refusal != null && refusal.midnight == midnight ? refusal.passed : sent;
+        return new DailyTotal(
+                name, spent, flight, spentLimit, new Refusal(midnight, Math.max(0, before - charge.cost())));
     }
 
     /** Whether a call's end could change the count, so that the store must hear of it. */
