@@ -144,7 +144,7 @@ public record DailyTotal(
         long now = receipt.at();
         // A call that was in flight over midnight may have been charged to the new day.
         boolean sameDay = now < horizon(charge, receipt.sentAt());
-        long change = receipt.counted() - (sameDay ? charge.cost() : 0);
+        long change = (long) receipt.counted() - (sameDay ? charge.cost() : 0);
         Spending after = spent.plus(change, horizon(charge, now), charge.instance(), now);
         return new DailyTotal(
                 name, after, flight.land(receipt), change < 0 || now >= spent.end() ? 0 : spentLimit, refusal);
