@@ -73,8 +73,26 @@ class JdkStallsTest extends Scenario {
         assertThat(server.awaitNoStalls(LONG)).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "{\"err"})
+    void aRefusalThatBreaksOffAtOnceIsNeverMissed(String start) {
+        byte[] broken = ("HTTP/1.1 429 Slow\r\nRetry-After: 60\r\nContent-Length: 9\r\n\r\n" + start).getBytes(UTF_8);
+        try (LoopbackServer hasty = LoopbackServer.start(clock, request -> Answer.raw(broken))) {
+            HttpRequest request = post(hasty.uri("/2/tweets")).build();
+            // Now and then the client reports the break in place of the response.
+            for (int i = 0; i < 100; i++) {
+                HttpClient http = impatient(Platforms.X).wrap(BARE);
+                Throwable failure = i % 2 == 0
+                        ? catchThrowable(http.sendAsync(request, BodyHandlers.ofString())::join)
+                                .getCause()
+                        : catchThrowable(() -> http.send(request, BodyHandlers.ofString()));
+                assertThat(failure).isInstanceOf(BlockedException.class);
+            }
+        }
+    }
+
     @Test
-    void soDoThoseOfAStreamInALambda() throws Exception {
+    void aStalledStreamInALambdaStartsItsBlockToo() throws Exception {
         HttpRequest request = post(server.uri("/2/tweets")).build();
 
         var result = impatient(Platforms.X)

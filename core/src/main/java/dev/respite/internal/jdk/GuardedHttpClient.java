@@ -15,6 +15,7 @@ import java.net.http.WebSocket;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
@@ -52,7 +53,10 @@ public final class GuardedHttpClient extends HttpClient {
         HoldingHandler holding = new HoldingHandler(guard.platform(), call, handler);
         try {
             return await(holding.readable(client.send(request, holding)));
-        } catch (IOException | InterruptedException e) {
+        } catch (IOException e) {
+            holding.drop();
+            throw holding.withReply(e, followRedirects() != Redirect.NEVER);
+        } catch (InterruptedException e) {
             holding.drop();
             throw e;
         }
@@ -96,7 +100,14 @@ public final class GuardedHttpClient extends HttpClient {
             HttpRequest request, BodyHandler<?> handler, @Nullable PushPromiseHandler<?> pushes, Call call) {
         HoldingHandler holding = new HoldingHandler(guard.platform(), call, handler);
         var sent = client.sendAsync(request, holding, (PushPromiseHandler<Object>) pushes);
-        var readable = sent.thenCompose(holding::readable);
+        var readable = sent.exceptionallyCompose(failure -> {
+                    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+                    return CompletableFuture.failedFuture(
+                            cause instanceof IOException io
+                                    ? holding.withReply(io, followRedirects() != Redirect.NEVER)
+                                    : failure);
+                })
+                .thenCompose(holding::readable);
         var unused = readable.whenComplete((done, failure) -> {
             if (failure != null) {
                 sent.cancel(true);

@@ -39,7 +39,11 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
     @Override
     public void onSubscribe(Subscription subscription) {
         upstream.complete(subscription);
-        subscription.request(1);
+    }
+
+    /** Asks for the first part, as soon as the client has offered the body. Call it once. */
+    void begin() {
+        var unused = upstream.thenAccept(subscription -> subscription.request(1));
     }
 
     @Override

@@ -18,6 +18,9 @@ public final class JdkReader implements ReplyReader {
 
     @Override
     public @Nullable Reply read(Object outcome) {
+        if (outcome instanceof BrokenReplyException broken) {
+            return broken.reply;
+        }
         return outcome instanceof HttpResponse<?> response ? of(response) : null;
     }
 

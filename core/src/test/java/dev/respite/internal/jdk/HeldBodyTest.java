@@ -25,6 +25,7 @@ class HeldBodyTest {
 
     @BeforeEach
     void connect() {
+        body.begin();
         body.onSubscribe(new Subscription() {
             @Override
             public void request(long count) {
