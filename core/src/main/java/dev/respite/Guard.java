@@ -6,6 +6,7 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.execution.Engine;
 import dev.respite.internal.jdk.GuardedHttpClient;
+import dev.respite.internal.steps.JobRun;
 import dev.respite.limit.Allowance;
 import dev.respite.limit.Block;
 import dev.respite.limit.Estimate;
@@ -24,6 +25,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -130,6 +132,21 @@ public final class Guard implements AutoCloseable {
         }
         Optional<Block> block = engine.reserve(calls);
         return block.isPresent() ? Either.left(block.get()) : Either.right(() -> engine.cancel(job, true));
+    }
+
+    /**
+     * Starts a run of a job that sends each of its requests once, however often it is run. Its calls take the job's id.
+     *
+     * @param progress the last text that {@code save} was given for this job, or null for its first run
+     * @param save stores the text with the job, and returns once that would outlast a crash
+     */
+    public Steps steps(String job, @Nullable String progress, Consumer<String> save) {
+        return new JobRun(this, engine.settings().replies(), job, progress, save);
+    }
+
+    /** Adds a listener that could not be given to the builder, because it needs the guard. */
+    public void addListener(GuardListener listener) {
+        engine.addListener(requireNonNull(listener, "listener"));
     }
 
     /** Gives up the turn or the reservation of a job that will not come back. Returns whether it had one. */

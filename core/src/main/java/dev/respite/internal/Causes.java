@@ -2,8 +2,14 @@ package dev.respite.internal;
 
 import dev.respite.BlockedException;
 import dev.respite.limit.Block;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.net.http.HttpConnectTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Cause chains, which clients and SDKs make long and sometimes circular. */
@@ -20,6 +26,27 @@ public final class Causes {
             }
         }
         return null;
+    }
+
+    /**
+     * Whether a request failed before a connection was made. That proves nothing if the client was on a second try,
+     * which OkHttp shows by a suppressed exception, and HttpURLConnection by connecting while it reads the reply.
+     */
+    public static boolean neverConnected(Throwable failure) {
+        List<Throwable> chain = of(failure);
+        return chain.stream().anyMatch(Causes::isConnectFailure) && chain.stream().noneMatch(Causes::isSecondTry);
+    }
+
+    private static boolean isConnectFailure(Throwable cause) {
+        return cause instanceof ConnectException
+                || cause instanceof UnknownHostException
+                || cause instanceof NoRouteToHostException
+                || cause instanceof HttpConnectTimeoutException;
+    }
+
+    private static boolean isSecondTry(Throwable cause) {
+        return Stream.of(cause.getSuppressed()).anyMatch(first -> first instanceof IOException && !isConnectFailure(first))
+                || Stream.of(cause.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("parseHTTP"));
     }
 
     /** The exception and its causes, outermost first. */

@@ -1,6 +1,7 @@
 package dev.respite.internal.execution;
 
 import dev.respite.Guard;
+import dev.respite.GuardListener;
 import dev.respite.Permit;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
@@ -75,6 +76,10 @@ public final class Engine {
 
     public Operations operations() {
         return operations;
+    }
+
+    public void addListener(GuardListener listener) {
+        events.add(listener);
     }
 
     public boolean isShared() {

@@ -9,6 +9,7 @@ import dev.respite.internal.state.Key;
 import dev.respite.limit.Block;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,7 +24,11 @@ final class Events {
 
     Events(String app, List<GuardListener> listeners) {
         this.app = app;
-        this.listeners = List.copyOf(listeners);
+        this.listeners = new CopyOnWriteArrayList<>(listeners);
+    }
+
+    void add(GuardListener listener) {
+        listeners.add(listener);
     }
 
     void blockChanged(Key key, @Nullable Hold before, @Nullable Hold after, long now) {
