@@ -146,9 +146,13 @@ class ReservationsTest extends Scenario {
         publish(limited, TWEET, 15);
         publish(limited, UPLOAD.account("b"), 1);
 
-        assertThat(limited.reserve(List.of(upload, upload, upload, THREAD)).getLeft().rule())
+        assertThat(limited.reserve(List.of(upload, upload, upload, THREAD))
+                        .getLeft()
+                        .rule())
                 .isEqualTo("budget.uploads");
-        assertThat(limited.reserve(List.of(upload, THREAD, THREAD, THREAD)).getLeft().rule())
+        assertThat(limited.reserve(List.of(upload, THREAD, THREAD, THREAD))
+                        .getLeft()
+                        .rule())
                 .isEqualTo("budget.user-day");
         assertThat(limited.reserve(List.of(upload, upload, THREAD, THREAD)).isRight())
                 .isTrue();
@@ -160,8 +164,7 @@ class ReservationsTest extends Scenario {
     @Test
     void aShortWaitMidwayDoesNotCostAJobItsRoom() {
         Guard spaced = guard(Platforms.X)
-                .budget(Budget.sliding("pace", 1, ofSeconds(5))
-                        .per(Bucket.EVERYTHING.appWide()))
+                .budget(Budget.sliding("pace", 1, ofSeconds(5)).per(Bucket.EVERYTHING.appWide()))
                 .build();
         for (int i = 0; i < 12; i++) {
             publish(spaced, TWEET, 1);
@@ -214,6 +217,7 @@ class ReservationsTest extends Scenario {
             Reservation room = one.reserve(nCopies(5, THREAD)).get();
 
             assertThat(two.reserve(nCopies(3, TWEET.job("other"))).isLeft()).isTrue();
+            assertThat(one.cancel("other")).isTrue();
             assertThat(publish(two, TWEET, 9)).isEqualTo(2);
             assertThat(publish(two, THREAD, 2) + publish(one, THREAD, 2)).isEqualTo(4);
             room.close();

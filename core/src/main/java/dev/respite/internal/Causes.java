@@ -34,7 +34,8 @@ public final class Causes {
      */
     public static boolean neverConnected(Throwable failure) {
         List<Throwable> chain = of(failure);
-        return chain.stream().anyMatch(Causes::isConnectFailure) && chain.stream().noneMatch(Causes::isSecondTry);
+        return chain.stream().anyMatch(Causes::isConnectFailure)
+                && chain.stream().noneMatch(Causes::isSecondTry);
     }
 
     private static boolean isConnectFailure(Throwable cause) {
@@ -45,8 +46,10 @@ public final class Causes {
     }
 
     private static boolean isSecondTry(Throwable cause) {
-        return Stream.of(cause.getSuppressed()).anyMatch(first -> first instanceof IOException && !isConnectFailure(first))
-                || Stream.of(cause.getStackTrace()).anyMatch(frame -> frame.getMethodName().equals("parseHTTP"));
+        return Stream.of(cause.getSuppressed())
+                        .anyMatch(first -> first instanceof IOException && !isConnectFailure(first))
+                || Stream.of(cause.getStackTrace())
+                        .anyMatch(frame -> frame.getMethodName().equals("parseHTTP"));
     }
 
     /** The exception and its causes, outermost first. */

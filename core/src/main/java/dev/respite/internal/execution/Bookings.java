@@ -51,8 +51,14 @@ final class Bookings {
         return turn;
     }
 
+    /** Whether its job has set aside all that the call needs in a scope. */
     boolean hasReserved(Key key) {
-        return turn != null && turn.reserved() && turn.placeIn(key) != null;
+        return reservedIn(key) >= unitsIn(key);
+    }
+
+    private int reservedIn(Key key) {
+        Turn.Place place = turn != null && turn.reserved() ? turn.placeIn(key) : null;
+        return place == null ? 0 : place.units();
     }
 
     /** In a line that is new to it, a call that is no newcomer has the rank that it has elsewhere. */
@@ -63,7 +69,8 @@ final class Bookings {
 
     /** Those that a call that is no newcomer must let go first. */
     Line.Ahead aheadIn(Key key, Line line) {
-        return line.aheadOf(placeIn(key), turn == null || turn.reserved() ? now : turn.due(), now);
+        Line.Ahead ahead = line.aheadOf(placeIn(key), turn == null || turn.reserved() ? now : turn.due(), now);
+        return new Line.Ahead(Math.max(0, ahead.units() - reservedIn(key)), ahead.lastDue());
     }
 
     /** What the call counts for in a scope's line: its cost in the dearest budget there. */
@@ -79,7 +86,7 @@ final class Bookings {
 
     /** When the call may go without overtaking a job of its own account and route that was put off for a moment. */
     long behindParked() {
-        return call.job().isEmpty()
+        return call.job().isEmpty() || (turn != null && turn.reserved())
                 ? 0
                 : draft.state(call.route()).line().behindParked(isNewcomer() ? Long.MAX_VALUE : rank);
     }

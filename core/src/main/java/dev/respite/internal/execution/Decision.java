@@ -157,6 +157,10 @@ final class Decision {
         if (turn != null && stillHolds(turn, at)) {
             return booked(block, turn);
         }
+        if (turn != null && turn.reserved() && at < turn.due()) {
+            // To book a turn would give up the room that keeps the rest of the job whole.
+            return booked(block, new Turn(turn.route(), at, true, turn.places()));
+        }
         boolean comesBack = !call.job().isEmpty() || at - now <= ask.patience();
         if (ask.mode() == Ask.Mode.PEEK || !comesBack || at - now > Line.LONGEST_WAIT) {
             return new Denial(block, false, at, null, call.job().isEmpty() ? turn : null);

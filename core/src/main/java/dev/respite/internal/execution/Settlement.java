@@ -19,10 +19,6 @@ import dev.respite.internal.state.Receipt;
 import dev.respite.internal.state.ReportedWindow;
 import dev.respite.internal.state.Terms;
 import dev.respite.internal.state.Usage;
-import java.net.ConnectException;
-import java.net.NoRouteToHostException;
-import java.net.UnknownHostException;
-import java.net.http.HttpConnectTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,12 +40,7 @@ final class Settlement {
         if (failure == null) {
             return Receipt.Outcome.ACCEPTED;
         }
-        boolean neverConnected = Causes.of(failure).stream()
-                .anyMatch(cause -> cause instanceof ConnectException
-                        || cause instanceof UnknownHostException
-                        || cause instanceof NoRouteToHostException
-                        || cause instanceof HttpConnectTimeoutException);
-        return neverConnected ? Receipt.Outcome.NOT_SENT : Receipt.Outcome.UNANSWERED;
+        return Causes.neverConnected(failure) ? Receipt.Outcome.NOT_SENT : Receipt.Outcome.UNANSWERED;
     }
 
     void refund(Ticket ticket, long now) {

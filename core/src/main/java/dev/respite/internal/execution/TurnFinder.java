@@ -91,6 +91,11 @@ final class TurnFinder {
         }
         long units = need(draw, ahead.units());
         long at = draw.turnAt(units, from, now);
+        // A call that only reservations keep out may get what they leave unused, so it looks again when they end.
+        long reserved = Math.min(line.reserved().total(now), ahead.units());
+        if (at > from && reserved > 0 && draw.turnAt(need(draw, ahead.units() - reserved), from, now) <= from) {
+            at = Math.min(at, Math.max(line.reserved().end(), from + 1));
+        }
         // One account's or tenant's calls stay in order: not even a free place is worth overtaking for, except to a
         // newcomer.
         if (!draw.line().isAppWide() && (at > from || !bookings.isNewcomer())) {

@@ -60,7 +60,7 @@ public record Spending(List<Cell> cells) {
     }
 
     /** When the last unit stops counting; long ago if there is none. */
-    long end() {
+    public long end() {
         return cells.isEmpty() ? 0 : cells.get(cells.size() - 1).until;
     }
 
