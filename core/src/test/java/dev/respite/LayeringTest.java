@@ -39,7 +39,12 @@ class LayeringTest {
     void readingAReplyNeedsNoClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.respite.platform", "dev.respite.http")
+                .resideInAnyPackage(
+                        "dev.respite.platform",
+                        "dev.respite.http",
+                        "dev.respite.internal.rules",
+                        "dev.respite.internal.platforms",
+                        "dev.respite.internal.parse")
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(Clock.class)

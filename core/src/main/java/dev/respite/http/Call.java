@@ -158,11 +158,6 @@ public final class Call {
         return new Call(other, account, job, tenant, cost, background, oneShot);
     }
 
-    /** Whether the caller named the account, as opposed to leaving it out or to the token's digest. */
-    public boolean hasNamedAccount() {
-        return !account.isEmpty() && !account.startsWith(Tokens.ACCOUNT_PREFIX);
-    }
-
     /** This call at a price other than the platform's usual one, in the units of its budgets. */
     public Call cost(int units) {
         if (units < 0) {

@@ -96,8 +96,7 @@ class CallTest {
                         .accountFromToken(null)
                         .account())
                 .isEmpty();
-        assertThat(CALL.accountFromToken("OAuth oauth_token=\"%zz\"").hasNamedAccount())
-                .isFalse();
+        assertThat(CALL.accountFromToken("OAuth oauth_token=\"%zz\"").account()).startsWith("token:");
     }
 
     @Test

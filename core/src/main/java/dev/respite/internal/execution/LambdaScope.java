@@ -5,6 +5,7 @@ import dev.respite.http.Call;
 import dev.respite.internal.Causes;
 import dev.respite.internal.execution.Admission.Denial;
 import dev.respite.internal.execution.Admission.Ticket;
+import dev.respite.internal.parse.Tokens;
 import dev.respite.internal.replies.Replies;
 import dev.respite.internal.rules.Route;
 import dev.respite.limit.Block;
@@ -103,7 +104,8 @@ final class LambdaScope {
 
     /** An inner request as the lambda's caller means it: for that account, job and tenant, at that priority and price. */
     Call adopt(Call inner) {
-        boolean otherAccount = inner.hasNamedAccount() && !inner.account().equals(call.account());
+        boolean otherAccount =
+                Tokens.isNamedAccount(inner.account()) && !inner.account().equals(call.account());
         if (otherAccount) {
             return inner;
         }

@@ -23,6 +23,11 @@ public final class Tokens {
 
     private Tokens() {}
 
+    /** Whether the caller named this account, as opposed to leaving it out or to a token's digest. */
+    public static boolean isNamedAccount(String account) {
+        return !account.isEmpty() && !account.startsWith(ACCOUNT_PREFIX);
+    }
+
     /** The first 96 bits of the secret's SHA-256, in hexadecimal. */
     public static String digest(String secret) {
         try {

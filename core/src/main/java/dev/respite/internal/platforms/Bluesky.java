@@ -8,6 +8,7 @@ import static dev.respite.platform.Kind.WAIT;
 import static java.util.Map.entry;
 
 import dev.respite.internal.parse.Quota;
+import dev.respite.internal.parse.Tokens;
 import dev.respite.internal.rules.Address;
 import dev.respite.internal.rules.BucketSpec;
 import dev.respite.internal.rules.BudgetSpec;
@@ -131,7 +132,8 @@ public final class Bluesky {
     /** Where a login's identifier cannot be seen, an account that the caller named stands for it. */
     private static boolean isCountedByLogin(Exchange x) {
         return x.address().lastSegment().equals(CREATE_SESSION)
-                && (x.route().nameOf(LOGINS) != null || !x.call().hasNamedAccount());
+                && (x.route().nameOf(LOGINS) != null
+                        || !Tokens.isNamedAccount(x.call().account()));
     }
 
     private static BudgetSpec published(String name, long size, Duration length) {

@@ -90,6 +90,10 @@ final class MetaObjects {
         if (address.segment(0).startsWith(AD_PREFIX)) {
             return id(address.segment(0));
         }
+        // A Page also has edges that count as ads. Its own stay its own, whatever was learned from those.
+        if (EDGES_OF_A_PAGE.contains(address.segment(1)) && !address.segment(1).equals("insights")) {
+            return null;
+        }
         String target = address.target();
         return target != null
                 ? id(target.toLowerCase(Locale.ROOT))

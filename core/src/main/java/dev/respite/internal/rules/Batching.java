@@ -1,6 +1,7 @@
 package dev.respite.internal.rules;
 
 import dev.respite.http.Call;
+import dev.respite.internal.parse.Tokens;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ public interface Batching {
 
     /** An item as sent for the batch's account, unless that is only a token's and the item has a token of its own. */
     static Call withAccount(Call item, Function<String, @Nullable String> itemHeaders, Call batch) {
-        Call own = batch.hasNamedAccount() ? item : item.accountFromHeaders(itemHeaders);
+        Call own = Tokens.isNamedAccount(batch.account()) ? item : item.accountFromHeaders(itemHeaders);
         return own.account().isEmpty() && !batch.account().isEmpty() ? own.account(batch.account()) : own;
     }
 

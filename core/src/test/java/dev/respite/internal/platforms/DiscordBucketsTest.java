@@ -6,9 +6,11 @@ import dev.respite.Guard;
 import dev.respite.Scenario;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.limit.Block;
 import dev.respite.platform.Platforms;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class DiscordBucketsTest extends Scenario {
@@ -51,6 +53,20 @@ class DiscordBucketsTest extends Scenario {
         assertThat(goes(guard, call("PATCH", "/webhooks/9/madeUp/messages/%40original")))
                 .isTrue();
         assertThat(goes(guard, call("POST", "/webhooks/9/madeUp"))).isFalse();
+    }
+
+    @Test
+    void callsStopBeforeTheBanAndOnlyInvalidOnesCountTowardsIt() {
+        int sent = 0;
+        for (int i = 0; i < 21_000; i++) {
+            Reply reply = reply(i % 2 == 0 ? 200 : 403, "{}");
+            sent += guard.attempt(call("GET", "/gateway"), () -> reply).isRight() ? 1 : 0;
+            clock.advance(Duration.ofMillis(25));
+        }
+
+        assertThat(sent).isEqualTo(2 * 9_900);
+        assertThat(guard.check(call("GET", "/users/@me").account("other")).map(Block::rule))
+                .contains("budget.invalid-requests");
     }
 
     @Test

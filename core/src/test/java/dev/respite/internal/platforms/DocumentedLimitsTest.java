@@ -7,6 +7,7 @@ import dev.respite.Guard;
 import dev.respite.Log;
 import dev.respite.Scenario;
 import dev.respite.http.Call;
+import dev.respite.http.Reply;
 import dev.respite.internal.rules.Rulebook;
 import dev.respite.internal.rules.Verdict;
 import dev.respite.limit.Block;
@@ -123,6 +124,18 @@ class DocumentedLimitsTest extends Scenario {
         Guard guard = guard(Platforms.YOUTUBE).budget("units", 120).build();
 
         assertThat(countAdmitted(guard, Call.of("PUT", url), 5)).isEqualTo(2);
+    }
+
+    @Test
+    void repliesFromACacheSpendNothing() {
+        Guard guard = guard(Platforms.X).build();
+        Reply fresh = xWindow(200, 5, 4, 900);
+        assertThat(guard.attempt(TWEET, () -> fresh).isRight()).isTrue();
+
+        assertThat(IntStream.range(0, 20))
+                .allMatch(i ->
+                        guard.attempt(TWEET, () -> reply(200, "{}", "Age: 12")).isRight());
+        assertThat(countAdmitted(guard, TWEET, 20)).isEqualTo(4);
     }
 
     @Test

@@ -116,6 +116,15 @@ class MetaProductsTest extends Scenario {
     }
 
     @Test
+    void aPagesFeedIsNotTakenForAnAdAccounts() {
+        answer(call("GET", "/7/ads_posts"), reply(200, "{}", usage("1", "ads_management", 0)));
+
+        refuse(guard, call("GET", "/act_1/ads"), metaError(80004, usage("1", "ads_management", 30)));
+
+        assertThat(goes(guard, call("POST", "/7/feed"))).isTrue();
+    }
+
+    @Test
     void pagesByUsernameAreToldApartWithOrWithoutDigits() {
         refuse(guard, call("GET", "/cafe24/feed"), retryAfter(60));
 
