@@ -26,6 +26,7 @@
     <module>integrations/store-contract</module>
     <module>integrations/redis</module>
     <module>integrations/jdbc</module>
+    <module>integrations/queues</module>
     <module>spring-boot-starter</module>
     <module>examples</module>
     <module>examples/clients</module>
@@ -48,6 +49,9 @@
     <postgresql.version>42.7.15</postgresql.version>
     <mariadb.version>3.5.11</mariadb.version>
     <sqlite.version>3.54.1.0</sqlite.version>
+    <db-scheduler.version>16.7.1</db-scheduler.version>
+    <jobrunr.version>9.0.1</jobrunr.version>
+    <quartz.version>2.5.2</quartz.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</errorprone>
   </properties>
 
@@ -86,6 +90,11 @@
       <dependency>
         <groupId>dev.respite</groupId>
         <artifactId>respite-store-contract</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
+        <artifactId>respite-queues</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

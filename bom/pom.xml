@@ -57,6 +57,11 @@
       </dependency>
       <dependency>
         <groupId>dev.respite</groupId>
+        <artifactId>respite-queues</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.respite</groupId>
         <artifactId>respite-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
