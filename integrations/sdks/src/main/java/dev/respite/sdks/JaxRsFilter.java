@@ -24,11 +24,17 @@ import java.io.Reader;
 import java.util.function.BiFunction;
 
 /**
- * Takes a permit as a request leaves, and records its response. JAX-RS tells no filter of an I/O error, so that
+ * Takes a permit as a request leaves, and records its response. JAX-RS need not tell a filter of an I/O error, so that
  * request's permit lapses.
  */
 final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
+    /** Last of the request filters, to see the token that the others add, and so first of the response filters. */
+    static final int PRIORITY = Integer.MAX_VALUE;
+
     private static final String PERMIT = Permit.class.getName();
+    private static final String JERSEY = "org.glassfish.jersey.";
+    private static final String RESTEASY = "org.jboss.resteasy.client.";
+    private static final String QUARKUS = "org.jboss.resteasy.reactive.";
 
     private final Guard guard;
     private final BiFunction<ClientRequestContext, Call, Call> describe;
@@ -46,10 +52,14 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
         }
         Call call = describe.apply(request, withBody(Call.of(request.getMethod(), request.getUri()), request))
                 .accountFromHeaders(request::getHeaderString);
-        if (!call.isRead() && request.getClass().getName().startsWith("org.glassfish.jersey.")) {
+        if (!call.isRead() && isFrom(JERSEY, request)) {
             Jersey.sendOnce(request);
         }
-        request.setProperty(PERMIT, guard.permit(call));
+        if (isFrom(QUARKUS, request)) {
+            Quarkus.runBeforeTheStatusCheck(request, this);
+        }
+        Call guarded = isFrom(QUARKUS, request) && Quarkus.bypassesTheEntityStream(request) ? call.oneShot() : call;
+        whereItMayWait(request, () -> request.setProperty(PERMIT, guard.permit(guarded)));
     }
 
     @Override
@@ -60,11 +70,21 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
         // There is none if an earlier filter has answered the request by itself.
         if (request.getProperty(PERMIT) instanceof Permit permit) {
             request.removeProperty(PERMIT);
-            ClientResponseContext connected = response;
-            while (isRefused(permit, response, connected)) {
-                permit.renew();
-                connected = new JaxRsResend(request, response).send();
-            }
+            whereItMayWait(request, () -> {
+                ClientResponseContext connected = response;
+                while (isRefused(permit, response, connected)) {
+                    permit.renew();
+                    connected = new JaxRsResend(request, response).send(this);
+                }
+            });
+        }
+    }
+
+    private static void whereItMayWait(ClientRequestContext request, Runnable step) {
+        if (isFrom(QUARKUS, request)) {
+            Quarkus.offTheEventLoop(request, step);
+        } else {
+            step.run();
         }
     }
 
@@ -74,6 +94,10 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
      * @param connected the response whose connection that reply came on: this one, or that of a repeated request
      */
     private static boolean isRefused(Permit permit, ClientResponseContext response, ClientResponseContext connected) {
+        if (response.getStatus() <= 0) {
+            // Quarkus runs response filters after an I/O error too.
+            return permit.record(new IOException("No reply")).isPresent();
+        }
         InputStream entity = response.getEntityStream();
         if (entity == null) {
             return permit.record(Reply.of(response.getStatus(), response.getHeaders(), null))
@@ -91,11 +115,15 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
 
     /** RESTEasy reads a body to its end whenever it closes one, and has its own way to cut a connection. */
     private static void abort(ClientResponseContext connected, InputStream body) throws IOException {
-        if (connected.getClass().getName().startsWith("org.jboss.resteasy.client.")) {
+        if (isFrom(RESTEASY, connected)) {
             Resteasy.abort(connected);
         } else {
             body.close();
         }
+    }
+
+    private static boolean isFrom(String implementation, Object context) {
+        return context.getClass().getName().startsWith(implementation);
     }
 
     /** An object becomes bytes only after the filters, so its fields are not seen. */

@@ -8,6 +8,7 @@ import jakarta.ws.rs.client.Invocation;
 import jakarta.ws.rs.client.ResponseProcessingException;
 import jakarta.ws.rs.client.WebTarget;
 import jakarta.ws.rs.core.Configuration;
+import jakarta.ws.rs.core.Feature;
 import jakarta.ws.rs.core.GenericEntity;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -34,8 +35,8 @@ final class JaxRsResend {
     }
 
     /** Returns the copy's own response, once its reply has been moved. */
-    ClientResponseContext send() {
-        Invocation.Builder copy = target().request();
+    ClientResponseContext send(JaxRsFilter filter) {
+        Invocation.Builder copy = target(filter).request();
         original.getConfiguration().getProperties().forEach(copy::property);
         original.getPropertyNames().forEach(name -> copy.property(name, original.getProperty(name)));
         copy.property(PROPERTY, this);
@@ -53,20 +54,29 @@ final class JaxRsResend {
     }
 
     /** Providers may have been registered with the original's target, and not with its client. */
-    private WebTarget target() {
+    private WebTarget target(JaxRsFilter filter) {
         WebTarget target = original.getClient().target(original.getUri());
+        if (lacks(target, JaxRsFilter.class)) {
+            target.register(filter, JaxRsFilter.PRIORITY);
+        }
         Configuration needed = original.getConfiguration();
         for (Object provider : needed.getInstances()) {
-            if (!target.getConfiguration().isRegistered(provider.getClass())) {
-                target.register(provider, needed.getContracts(provider.getClass()));
+            if (lacks(target, provider.getClass())) {
+                target.register(provider);
             }
         }
         for (Class<?> provider : needed.getClasses()) {
-            if (!target.getConfiguration().isRegistered(provider)) {
-                target.register(provider, needed.getContracts(provider));
+            if (lacks(target, provider)) {
+                target.register(provider);
             }
         }
         return target;
+    }
+
+    /** A feature has already registered its providers, and those are copied. */
+    private static boolean lacks(WebTarget target, Class<?> provider) {
+        return !Feature.class.isAssignableFrom(provider)
+                && !target.getConfiguration().isRegistered(provider);
     }
 
     private Entity<?> entity() {

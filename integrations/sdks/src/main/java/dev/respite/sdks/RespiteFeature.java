@@ -21,9 +21,6 @@ import java.util.function.BiFunction;
  * <p>For {@code @RegisterProvider}, extend it with a constructor that finds the guard.
  */
 public class RespiteFeature implements Feature {
-    /** Last of the request filters, to see the token that the others add, and so first of the response filters. */
-    private static final int NEAREST_THE_WIRE = Integer.MAX_VALUE;
-
     private final JaxRsFilter filter;
 
     /** Guards every request, with a digest of its token as the account. */
@@ -38,7 +35,7 @@ public class RespiteFeature implements Feature {
 
     @Override
     public final boolean configure(FeatureContext context) {
-        context.register(filter, NEAREST_THE_WIRE);
+        context.register(filter, JaxRsFilter.PRIORITY);
         return true;
     }
 }

@@ -73,6 +73,13 @@ enum Adapter {
             return jaxRs(on, new JerseyClientBuilder());
         }
     },
+    /** It reads all of a body before any filter runs, so only its own timeout ends a stall. */
+    QUARKUS {
+        @Override
+        Sender connect(Scenario on) {
+            return jaxRs(on, Posts.quarkus());
+        }
+    },
     RESTEASY {
         @Override
         Sender connect(Scenario on) {

@@ -40,7 +40,7 @@ class AdaptersTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "QUARKUS", mode = EnumSource.Mode.EXCLUDE)
     void theHeadersOfAStalledRefusalStartItsBlock(Adapter adapter) {
         try (Scenario x = new Scenario(Api.X)) {
             x.script(stalled429(7200));
@@ -51,7 +51,7 @@ class AdaptersTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "QUARKUS", mode = EnumSource.Mode.EXCLUDE)
     void aStalledRefusalIsRetriedOnAnotherConnection(Adapter adapter) throws Exception {
         try (Scenario x = new Scenario(Api.X)) {
             x.script(stalled429(2));

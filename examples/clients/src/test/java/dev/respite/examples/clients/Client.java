@@ -50,6 +50,7 @@ record Client(String name, Api api, Function<Scenario, Callable<Object>> connect
                     "RESTEasy",
                     META,
                     on -> Posts.jaxRs(on, Recipes.jaxRs(on.guard, new ResteasyClientBuilderImpl()), Response.class)),
+            new Client("Quarkus", META, on -> Posts.jaxRs(on, Recipes.jaxRs(on.guard, Posts.quarkus()), String.class)),
             new Client("Meta's SDK", META, on -> {
                 APIContext context = on.metaContext(TOKEN);
                 return () -> Recipes.meta(on.guard, context);
@@ -101,6 +102,7 @@ record Client(String name, Api api, Function<Scenario, Callable<Object>> connect
                     "RESTEasy, throwing",
                     META,
                     on -> Posts.jaxRs(on, new ResteasyClientBuilderImpl().build(), String.class)),
+            new Client("Quarkus", META, on -> Posts.jaxRs(on, Posts.quarkus().build(), String.class)),
             new Client("Feign", META, Posts::feign),
             new Client("RestFB", META, on -> Posts.restFb(on, HttpClient.newHttpClient())),
             new Client(

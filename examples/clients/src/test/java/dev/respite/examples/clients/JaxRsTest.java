@@ -4,10 +4,18 @@ import static dev.respite.examples.clients.Scenario.blockIn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.respite.Guard;
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
 import dev.respite.sdks.RespiteFeature;
 import dev.respite.testkit.Answer;
 import dev.respite.testkit.Request;
+import dev.respite.testkit.Response;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.client.ClientBuilder;
 import jakarta.ws.rs.client.ClientRequestContext;
 import jakarta.ws.rs.client.ClientRequestFilter;
@@ -19,27 +27,31 @@ import jakarta.ws.rs.core.Form;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.MessageBodyWriter;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.glassfish.jersey.client.JerseyClientBuilder;
 import org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The guard among an application's own providers. */
-@Timeout(60)
+@Timeout(30)
 class JaxRsTest {
     private final Scenario on = new Scenario(Api.META);
 
     static Stream<ClientBuilder> builders() {
-        return Stream.of(new JerseyClientBuilder(), new ResteasyClientBuilderImpl());
+        return Stream.of(new JerseyClientBuilder(), new ResteasyClientBuilderImpl(), Posts.quarkus());
     }
 
     @AfterEach
@@ -144,6 +156,53 @@ class JaxRsTest {
                 .isEqualTo(on.api.success().body());
         assertThat(catchThrowable(() -> target.request().method("POST"))).isNotNull();
         assertThat(on.received).extracting(Request::method).containsExactly("GET", "GET", "POST");
+    }
+
+    @ParameterizedTest
+    @MethodSource("builders")
+    void theExceptionOfAnErrorAfterARefusalHoldsThatErrorsBody(ClientBuilder builder) {
+        on.script(on.api.shortWait(), Api.meta(100));
+        var failure = catchThrowableOfType(
+                WebApplicationException.class,
+                () -> guarded(builder).request().post(Entity.text("Hello"), String.class));
+        assertThat(failure.getResponse().readEntity(String.class))
+                .isEqualTo(Api.meta(100).body());
+    }
+
+    @Test
+    void aDownloadThatQuarkusWritesToAFileIsNotRepeated() {
+        on.script(Api.json(429, "{}").withHeader("Retry-After", "2"));
+        assertThat(blockIn(
+                        catchThrowable(() -> guarded(Posts.quarkus()).request().get(File.class))))
+                .isPresent();
+        assertThat(on.received).hasSize(1);
+    }
+
+    @Test
+    void aWaitLeavesQuarkussEventLoopFree() throws Exception {
+        List<Boolean> waitedOnTheLoop = new CopyOnWriteArrayList<>();
+        Guard guard = Guard.builder(on.api.platform)
+                .clock(on.clock)
+                .timer(wait -> {
+                    waitedOnTheLoop.add(Context.isOnEventLoopThread());
+                    on.clock.advance(wait);
+                    return CompletableFuture.completedFuture(null);
+                })
+                .build();
+        WebTarget target = on.closing(Recipes.jaxRs(guard, Posts.quarkus())).target(on.url("/1234/feed"));
+        Response refusal = on.api.shortWait();
+        guard.attempt(
+                Call.of("POST", target.getUri()), () -> Reply.of(refusal.status(), refusal.headers(), refusal.body()));
+        on.script(refusal);
+        Vertx vertx = Vertx.vertx();
+        on.closing(vertx::close);
+
+        CompletableFuture<CompletionStage<String>> sent = new CompletableFuture<>();
+        vertx.runOnContext(loop -> sent.complete(target.request().rx().post(Entity.text("Hello"), String.class)));
+
+        assertThat(sent.get().toCompletableFuture().get())
+                .isEqualTo(on.api.success().body());
+        assertThat(waitedOnTheLoop).containsExactly(false, false);
     }
 
     @ParameterizedTest

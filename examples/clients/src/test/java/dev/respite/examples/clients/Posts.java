@@ -26,6 +26,7 @@ import dev.respite.sdks.RespiteCapability;
 import feign.Feign;
 import feign.RequestLine;
 import jakarta.ws.rs.client.Client;
+import jakarta.ws.rs.client.ClientBuilder;
 import jakarta.ws.rs.client.Entity;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
@@ -43,6 +44,7 @@ import okhttp3.Request;
 import okhttp3.ResponseBody;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
+import org.jboss.resteasy.reactive.client.impl.ClientBuilderImpl;
 import org.telegram.telegrambots.meta.TelegramUrl;
 import org.telegram.telegrambots.meta.api.methods.send.SendMessage;
 import org.telegram.telegrambots.meta.generics.TelegramClient;
@@ -109,6 +111,11 @@ final class Posts {
     static Callable<Object> jaxRs(Scenario on, Client client, Class<?> result) {
         on.closing(client);
         return () -> client.target(on.url(FEED)).request().post(Entity.text("Hello"), result);
+    }
+
+    /** Quarkus's REST client, outside Quarkus. */
+    static ClientBuilder quarkus() {
+        return new ClientBuilderImpl();
     }
 
     interface FeignFeed {
