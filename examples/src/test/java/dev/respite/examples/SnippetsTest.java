@@ -8,16 +8,16 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The docs show only Java that compiles. */
+/** The docs show only Java and Kotlin that compiles. */
 class SnippetsTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("dev.respite.examples.Page#manual")
     void everySnippetStandsInAnExample(Page page) throws IOException {
-        List<String> sources = Page.under("examples", "**/src/main/java/**.java").stream()
+        List<String> sources = Page.under("examples", "**/src/main/**.{java,kt}").stream()
                 .map(source -> lines(source.text()))
                 .toList();
 
-        assertThat(Page.find("(?ms)^ *```java\\h*$(.*?)^ *```", page.text()))
+        assertThat(Page.find("(?ms)^ *```(?:java|kotlin)\\h*$(.*?)^ *```", page.text()))
                 .filteredOn(snippet -> sources.stream().noneMatch(source -> source.contains(lines(snippet))))
                 .as("snippets of %s whose lines do not stand together in a source under examples", page)
                 .isEmpty();

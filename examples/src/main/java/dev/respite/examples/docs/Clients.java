@@ -11,10 +11,13 @@ import com.restfb.Version;
 import com.restfb.WebRequestor;
 import com.restfb.types.GraphResponse;
 import dev.respite.Guard;
+import dev.respite.Permit;
 import dev.respite.http.Call;
 import dev.respite.http.ReplayStream;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
+import dev.respite.http.UrlConnections;
+import dev.respite.limit.Block;
 import dev.respite.okhttp.BlockedIOException;
 import dev.respite.okhttp.CallTag;
 import dev.respite.okhttp.GuardedOkHttp;
@@ -23,13 +26,17 @@ import dev.respite.sdks.RespiteCapability;
 import feign.Feign;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
@@ -57,6 +64,20 @@ final class Clients {
     static InputStream stream(Guard guard, Call call, HttpClient http, HttpRequest request) throws Exception {
         HttpResponse<InputStream> response = guard.execute(call, () -> http.send(request, ReplayStream.bodyHandler()));
         return response.body();
+    }
+
+    static Reply urlConnection(Guard guard, URI uri) throws IOException {
+        Reply reply = guard.execute(Call.of("GET", uri).account("42"), () -> {
+            HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection();
+            return UrlConnections.reply(connection);
+        });
+        return reply;
+    }
+
+    static Optional<Block> twoSteps(Guard guard, Call call, Supplier<Reply> send) {
+        Permit permit = guard.permit(call);
+        Optional<Block> refusal = permit.record(send.get());
+        return refusal;
     }
 
     static void okHttp(Guard guard, RequestBody body, Consumer<String> published, Consumer<Instant> reschedule)
