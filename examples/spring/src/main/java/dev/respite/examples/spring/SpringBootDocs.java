@@ -18,23 +18,24 @@ import org.springframework.web.reactive.function.client.WebClient;
 /** The snippets of docs/spring-boot.md. */
 class SpringBootDocs {
     interface Jobs {
-        void reschedule(String text, Instant at);
+        void reschedule(String jobId, Instant at);
     }
 
     private final RestClient client = RestClient.create();
 
-    void post(RestClient.Builder builder, Jobs jobs, String accountId, String token, String text) {
+    void post(RestClient.Builder builder, Jobs jobs, String jobId, String accountId, String token, String text) {
         RestClient client = builder.baseUrl("https://api.x.com").build();
         try {
             client.post()
                     .uri("/2/tweets")
                     .attribute(RespiteAttributes.ACCOUNT, accountId)
+                    .attribute(RespiteAttributes.JOB, jobId)
                     .headers(headers -> headers.setBearerAuth(token))
                     .body(Map.of("text", text))
                     .retrieve()
                     .toBodilessEntity();
         } catch (BlockedException e) {
-            jobs.reschedule(text, e.block().retryAt());
+            jobs.reschedule(jobId, e.block().retryAt());
         }
     }
 
