@@ -6,6 +6,7 @@ import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.Line;
+import dev.respite.internal.state.SlidingLog;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,30 @@ final class TurnFinder {
                 break;
             }
         }
-        return found;
+        return spacedOut(found);
+    }
+
+    /**
+     * A long limit may give many turns at once that a shorter one of the same scope lets go only by and by. Booked
+     * together, a group's 20 messages a minute would seem to fill a bot's 30 a second, and hold other chats back.
+     */
+    private Found spacedOut(Found found) {
+        Draw binding = found.binding;
+        if (binding == null || !bookings.isNewcomer()) {
+            return found;
+        }
+        long at = found.at;
+        for (Draw draw : draws) {
+            long window = draw.count().window(draw.charge());
+            if (draw.count() instanceof SlidingLog
+                    && draw.charge().cost() > 0
+                    && draw.key().equals(binding.line())
+                    && window < binding.count().window(binding.charge())) {
+                long justBefore = draft.state(draw.key()).line().unitsDue(found.at - window, found.at);
+                at = Math.max(at, draw.count().turnAt(draw.charge(), need(draw, justBefore), found.at));
+            }
+        }
+        return new Found(at, binding, found.units);
     }
 
     /** With no count to go by, the held calls follow each other a millisecond apart. */

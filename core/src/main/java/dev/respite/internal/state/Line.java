@@ -89,6 +89,13 @@ public record Line(
         return new Ahead(units, lastDue);
     }
 
+    /** The units that are due from one instant up to another. */
+    public long unitsDue(long from, long before) {
+        return groups.stream()
+                .mapToLong(group -> group.unitsDueBefore(before) - group.unitsDueBefore(from))
+                .sum();
+    }
+
     /** When a job of this rank may go without overtaking one that was put off for a moment; possibly in the past. */
     public long behindParked(long rank) {
         return lastParked != null && lastParked.rank < rank ? lastParked.due + 1 : 0;
