@@ -9,6 +9,7 @@ import dev.respite.internal.resilience4j.AppPacer;
 import dev.respite.internal.rules.Route;
 import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
+import dev.respite.internal.state.ScopeState;
 import dev.respite.internal.sync.LocalCopy;
 import dev.respite.limit.Block;
 import dev.respite.platform.Basis;
@@ -53,11 +54,12 @@ final class Gate {
                 return Ticket.free(now);
             }
             List<Key> scopes = engine.footprints.scopes(call, route);
-            Block known = ask.mode() == Ask.Mode.FORCE ? null : knownBlock(call, route, scopes, ask, now);
+            List<ScopeState> states = Holds.statesOf(scopes, local::state);
+            Block known = ask.mode() == Ask.Mode.FORCE ? null : knownBlock(call, route, states, ask, now);
             if (known != null) {
                 return finish(scopes, ask, Denial.held(known), now);
             }
-            return counted || isKnown(call, scopes, ask)
+            return counted || !states.isEmpty() || hasTurn(call, ask)
                     ? decide(engine.footprints.of(call, route, scopes), ask, now)
                     : finish(scopes, ask, Ticket.free(now), now);
         } catch (Draw.Unaffordable e) {
@@ -80,12 +82,12 @@ final class Gate {
     }
 
     /** A block that needs no look at the state: a forced breaker, the app's pace, or a hold for which no turn is booked. */
-    private @Nullable Block knownBlock(Call call, Route route, List<Key> scopes, Ask ask, long now) {
+    private @Nullable Block knownBlock(Call call, Route route, List<ScopeState> states, Ask ask, long now) {
         Block forced = forcedBlock(route, now);
         if (forced != null) {
             return forced;
         }
-        Block held = Holds.on(scopes, local::state, now).liveBlock();
+        Block held = Holds.in(states, now).liveBlock();
         if (held != null) {
             return call.job().isEmpty() && held.until().toEpochMilli() - now > ask.patience() ? held : null;
         }
@@ -110,13 +112,7 @@ final class Gate {
                 .toBlock(Key.app(Scope.EVERYTHING));
     }
 
-    /** Whether the state has anything on the call's scopes or its job. */
-    private boolean isKnown(Call call, List<Key> scopes, Ask ask) {
-        for (Key scope : scopes) {
-            if (local.get(scope) != null) {
-                return true;
-            }
-        }
+    private boolean hasTurn(Call call, Ask ask) {
         return ask.turn() != null || (!call.job().isEmpty() && local.get(Key.job(call.job())) != null);
     }
 

@@ -4,6 +4,7 @@ import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.ScopeState;
 import dev.respite.limit.Block;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +18,33 @@ import org.jspecify.annotations.Nullable;
  * @param lapsed those that have ended and need a probe
  */
 record Holds(Map.@Nullable Entry<Key, Hold> live, Map<Key, Hold> lapsed) {
+    private static final Holds NONE = new Holds(null, Map.of());
+
     static Holds on(List<Key> scopes, Function<Key, @Nullable ScopeState> states, long now) {
-        Map.Entry<Key, Hold> live = null;
-        Map<Key, Hold> lapsed = new HashMap<>(0);
+        return in(statesOf(scopes, states), now);
+    }
+
+    /** The states of those scopes that have one, which for most calls is none. */
+    static List<ScopeState> statesOf(List<Key> scopes, Function<Key, @Nullable ScopeState> states) {
+        List<ScopeState> found = new ArrayList<>(0);
         for (Key key : scopes) {
             ScopeState state = states.apply(key);
-            Hold hold = state == null ? null : state.hold(now);
+            if (state != null) {
+                found.add(state);
+            }
+        }
+        return found;
+    }
+
+    static Holds in(List<ScopeState> states, long now) {
+        if (states.isEmpty()) {
+            return NONE;
+        }
+        Map.Entry<Key, Hold> live = null;
+        Map<Key, Hold> lapsed = new HashMap<>(0);
+        for (ScopeState state : states) {
+            Key key = state.key();
+            Hold hold = state.hold(now);
             if (hold != null && !hold.isLive(now)) {
                 lapsed.put(key, hold);
             } else if (hold != null

@@ -65,10 +65,15 @@ public record ScopeState(
 
     /** This state with a count in place of the one of its name. Counts that have expired are dropped. */
     public ScopeState with(Count changed, long now) {
-        List<Count> all = new ArrayList<>(counts);
-        all.removeIf(count -> count.name().equals(changed.name()));
-        all.add(changed);
-        all.removeIf(count -> count.expiresAt() <= now);
+        List<Count> all = new ArrayList<>(counts.size() + 1);
+        for (Count count : counts) {
+            if (!count.name().equals(changed.name()) && now < count.expiresAt()) {
+                all.add(count);
+            }
+        }
+        if (now < changed.expiresAt()) {
+            all.add(changed);
+        }
         all.sort(Comparator.comparing(Count::name));
         return withCounts(all);
     }

@@ -1,5 +1,6 @@
 package dev.respite.internal.state;
 
+import com.github.benmanes.caffeine.cache.Interner;
 import dev.respite.internal.rules.Reading;
 
 /**
@@ -16,6 +17,11 @@ public record WindowShape(int size, boolean sizeStated, long period, boolean per
     /** Servers round an instant to whole seconds. */
     static final int ROUNDING = 1_000;
 
+    private static final int LAG_GRAIN = 50;
+
+    /** A route's window has one shape for all its accounts, so they share one object. */
+    private static final Interner<WindowShape> COMMON = Interner.newWeakInterner();
+
     /** The longest that a job queue is expected to be late in bringing a job back. */
     private static final long QUEUE_DELAY = 30_000;
 
@@ -28,13 +34,14 @@ public record WindowShape(int size, boolean sizeStated, long period, boolean per
         long known =
                 reading.period() > 0 ? reading.period() : documentedPeriod(reading, receipt, inFlight, longestWait);
         long drift = Math.max(reading.relative() ? 0 : ROUNDING, Math.min(receipt.latency(), ROUNDING) * 3 / 2);
-        return new WindowShape(
+        WindowShape learned = new WindowShape(
                 clamp(stated ? reading.limit() : seen),
                 stated,
                 known > 0 ? known : longestWait,
                 known > 0,
                 known > 0 && receipt.charge().terms().aligned(),
-                (int) Math.max(lag, drift));
+                (int) Math.max(lag, (drift + LAG_GRAIN - 1) / LAG_GRAIN * LAG_GRAIN));
+        return learned.equals(this) ? this : learned.periodStated ? COMMON.intern(learned) : learned;
     }
 
     /**

@@ -11,11 +11,12 @@ import dev.respite.internal.state.Key;
 import dev.respite.internal.state.ScopeState;
 import java.lang.ref.WeakReference;
 import java.time.Clock;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -36,13 +37,13 @@ public final class LocalCopy {
     private record BlockChange(
             Key key, @Nullable Hold before, @Nullable Hold after) {}
 
-    /** When to look whether a block has ended, in an entry that stays for the sake of its counts. */
-    private record Ending(long at, Key key) {}
-
     private final Clock clock;
     private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
     private final Queue<BlockChange> untold = new ConcurrentLinkedQueue<>();
-    private final Queue<Ending> endings = new PriorityQueue<>(1, Comparator.comparingLong(Ending::at));
+
+    /** The scopes whose block ends by each whole second. The cache would not tell, since an entry may stay for its counts. */
+    private final NavigableMap<Long, List<Key>> endings = new TreeMap<>();
+
     private boolean timerSet;
 
     /** Null while there are none, which spares an idle guard the cache's tables. */
@@ -93,7 +94,8 @@ public final class LocalCopy {
         if (!Objects.equals(shown(before), shown)) {
             untold.add(new BlockChange(key, shown(before), shown));
             if (shown != null) {
-                endings.add(new Ending(shown.forgetAt(), key));
+                endings.computeIfAbsent((shown.forgetAt() + 999) / 1000 * 1000, second -> new ArrayList<>(1))
+                        .add(key);
             }
         }
         if (!timerSet) {
@@ -122,11 +124,11 @@ public final class LocalCopy {
     /** Drops the blocks that have ended, and tells the watchers. */
     public void evictExpired(long now) {
         synchronized (this) {
-            Cache<Key, Entry> cache = entries;
-            while (cache != null && !endings.isEmpty() && endings.element().at <= now) {
-                Key key = endings.remove().key;
-                ScopeState state = state(key);
-                put(key, state == null ? null : state.withoutEnded(now));
+            while (!endings.isEmpty() && endings.firstKey() <= now) {
+                for (Key key : endings.pollFirstEntry().getValue()) {
+                    ScopeState state = state(key);
+                    put(key, state == null ? null : state.withoutEnded(now));
+                }
             }
         }
         tellWatchers();
