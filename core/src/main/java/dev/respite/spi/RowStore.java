@@ -47,6 +47,11 @@ public interface RowStore extends AutoCloseable {
      */
     CompletionStage<Changes> changes(@Nullable String cursor);
 
+    /** What the log calls the store, at the start of a sentence. */
+    default String name() {
+        return "The store";
+    }
+
     /** Frees the connections and threads. */
     @Override
     void close();

@@ -9,13 +9,16 @@ import java.util.stream.Stream;
 
 /** A real MariaDB. The user {@code root} needs no password. */
 public final class MariaDbServer extends DatabaseServer {
-    private MariaDbServer() {
+    private final List<String> options;
+
+    private MariaDbServer(List<String> options) {
         super(new ServerProcess("mariadb", "KILL"));
+        this.options = options;
     }
 
-    /** Creates the system tables, starts the server, and waits until it listens. */
-    public static MariaDbServer start() {
-        MariaDbServer server = new MariaDbServer();
+    /** Creates the system tables, starts the server with any further options, and waits until it listens. */
+    public static MariaDbServer start(String... options) {
+        MariaDbServer server = new MariaDbServer(List.of(options));
         server.initialize();
         server.restart();
         return server;
@@ -55,6 +58,7 @@ public final class MariaDbServer extends DatabaseServer {
         if (ServerProcess.isRoot()) {
             line.add("--user=root");
         }
+        line.addAll(options);
         line.addAll(List.of(arguments));
         return line;
     }

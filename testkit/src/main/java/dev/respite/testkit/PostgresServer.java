@@ -12,13 +12,16 @@ import java.util.stream.Stream;
 
 /** A real PostgreSQL. The user {@code postgres} needs no password, and every other user does. */
 public final class PostgresServer extends DatabaseServer {
-    private PostgresServer() {
+    private final String options;
+
+    private PostgresServer(String options) {
         super(new ServerProcess("postgres", "QUIT"));
+        this.options = options;
     }
 
-    /** Creates a cluster, starts it, and waits until it listens. */
-    public static PostgresServer start() {
-        PostgresServer server = new PostgresServer();
+    /** Creates a cluster, starts it with any further options such as {@code --fsync=off}, and waits until it listens. */
+    public static PostgresServer start(String... options) {
+        PostgresServer server = new PostgresServer(String.join(" ", options));
         server.initialize();
         server.restart();
         return server;
@@ -52,7 +55,7 @@ public final class PostgresServer extends DatabaseServer {
     @Override
     public void restart() {
         process.start(
-                command("postgres", "-D data -h 127.0.0.1 -p " + port() + " -c unix_socket_directories="),
+                command("postgres", "-D data -h 127.0.0.1 -p " + port() + " -c unix_socket_directories= " + options),
                 "ready to accept connections");
     }
 

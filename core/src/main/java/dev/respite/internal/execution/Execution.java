@@ -15,6 +15,8 @@ import dev.respite.platform.Basis;
 import dev.respite.platform.Kind;
 import io.github.resilience4j.retry.Retry;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,12 +92,20 @@ final class Execution {
         } catch (Draw.Unaffordable e) {
             real = CompletableFuture.failedFuture(e);
         }
-        return new Pending(real.handle((admission, unaffordable) -> {
-                    if (admission instanceof Denial denial) {
-                        engine.events.heldBack(denial.block());
-                    }
-                    return admission instanceof Ticket ? admission : engine.gate.admit(call, Ask.of(Ask.Mode.FORCE));
-                })
+        // A listener must not run on the store's thread, where it would hold up every call.
+        @SuppressWarnings(
+                "UnnecessaryMethodReference") // Given the pool itself, two cores get a new thread for each task.
+        Executor listener = real.isDone() ? Runnable::run : ForkJoinPool.commonPool()::execute;
+        return new Pending(real.handleAsync(
+                        (admission, unaffordable) -> {
+                            if (admission instanceof Denial denial) {
+                                engine.events.heldBack(denial.block());
+                            }
+                            return admission instanceof Ticket
+                                    ? admission
+                                    : engine.gate.admit(call, Ask.of(Ask.Mode.FORCE));
+                        },
+                        listener)
                 .thenCompose(Admission::toFuture));
     }
 

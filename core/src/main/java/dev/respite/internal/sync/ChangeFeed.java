@@ -1,5 +1,7 @@
 package dev.respite.internal.sync;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.respite.spi.RowStore;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a store's changes for all its apps, on one thread. Asking for them is also how an outage is found while no
- * call is made, and how its end is. Every fault has the same cure: each app compares its copy with the store.
+ * call is made, and how its end is. If changes may have been missed, each app compares its copy with the store.
  */
 final class ChangeFeed implements Runnable {
     private static final long FIRST_PAUSE = 100;
@@ -22,11 +24,14 @@ final class ChangeFeed implements Runnable {
 
     private final StoreLink link;
     private final Map<String, SharedState> apps;
+    private final Runnable onCaughtUp;
     private @Nullable String cursor;
+    private long nextTrial = System.nanoTime();
 
-    ChangeFeed(StoreLink link, Map<String, SharedState> apps) {
+    ChangeFeed(StoreLink link, Map<String, SharedState> apps, Runnable onCaughtUp) {
         this.link = link;
         this.apps = apps;
+        this.onCaughtUp = onCaughtUp;
     }
 
     @Override
@@ -37,7 +42,6 @@ final class ChangeFeed implements Runnable {
                 pause = FIRST_PAUSE;
                 continue;
             }
-            cursor = null;
             try {
                 Thread.sleep(pause);
             } catch (InterruptedException closing) {
@@ -48,44 +52,53 @@ final class ChangeFeed implements Runnable {
         }
     }
 
-    /** Handles one answer, and returns whether all is well. */
+    /** Handles one answer, and returns whether there was one. */
     private boolean follow() {
         try {
-            String since = cursor;
-            RowStore.Changes answer =
-                    link.askPatiently(rows -> rows.changes(since)).join();
-            cursor = answer.next();
-            if (answer.gap() && since != null) {
-                link.lost("It may have lost data or dropped a message");
-            }
-            if (!link.isReachable()) {
-                link.answersAgain();
+            RowStore.Changes answer = link.changes(cursor).join();
+            if (!firstAttempt.isDone()) {
+                link.assumeWritable();
                 firstAttempt.complete(true);
-                catchUp();
+            } else if (cursor == null || answer.gap()) {
+                link.lost("It may have lost data or dropped a message");
+                apps.values().forEach(SharedState::markStale);
+                nextTrial = System.nanoTime();
             }
-            for (RowStore.Change change : answer.changes()) {
-                SharedState app = apps.get(change.app());
-                if (app != null) {
-                    app.overhear(List.of(change.row()));
-                }
+            cursor = answer.next();
+            answer.changes().forEach(this::passOn);
+            if (!link.isAvailable() && System.nanoTime() - nextTrial >= 0) {
+                recover();
             }
-            return link.isReachable();
+            return true;
         } catch (RuntimeException e) {
             // The link has already reported a fault of the store's own, and then says nothing more.
             link.lost(e.getClass().getName());
+            cursor = null;
             firstAttempt.complete(false);
             return false;
         }
     }
 
-    private void catchUp() {
+    private void passOn(RowStore.Change change) {
+        SharedState app = apps.get(change.app());
+        if (app != null) {
+            app.overhear(List.of(change.row()));
+        }
+    }
+
+    /** Calls use the store again as soon as the trial allows. Each entry that they touch is joined with the store's. */
+    private void recover() {
+        link.testWrite(link.patience);
         List<SharedState> all = List.copyOf(apps.values());
-        for (int from = 0; from < all.size() && link.isReachable(); from += AT_ONCE) {
+        for (int from = 0; from < all.size() && link.isReadable(); from += AT_ONCE) {
             all.subList(from, Math.min(from + AT_ONCE, all.size())).stream()
                     .map(SharedState::catchUp)
                     .toList()
                     .forEach(CompletableFuture::join);
         }
         link.caughtUp();
+        onCaughtUp.run();
+        // A store that stays read-only is asked for changes more often than it should be sent writes that fail.
+        nextTrial = System.nanoTime() + (link.isAvailable() ? 0 : MILLISECONDS.toNanos(LONGEST_PAUSE));
     }
 }

@@ -34,12 +34,19 @@ final class Replica {
     private final Logger log;
     private final Map<Key, Version> versions = new HashMap<>();
     private int purgeAtSize = 64;
+    private long purgeAt;
 
     /** The entries that the store has yet to be given. */
     private final Set<Key> unsent = new LinkedHashSet<>();
 
     /** Of those, the ones in which more than the block has changed, because steps ran while the store was away. */
     private final Set<Key> diverged = new HashSet<>();
+
+    /**
+     * Of the unsent, the ones whose rows the store has taken back to an earlier version. They get a fresh series of versions, so that no
+     * other instance takes the next few for the successors of the ones that it knew.
+     */
+    private final Set<Key> restored = new HashSet<>();
 
     Replica(LocalCopy local, long instance, Logger log) {
         this.local = local;
@@ -58,27 +65,29 @@ final class Replica {
         } else {
             versions.put(key, new Version(version, keepUntil(entry)));
         }
-        purgeIfGrown();
+        purgeIfDue();
     }
 
     private long keepUntil(@Nullable Entry entry) {
         return Math.max(local.now(), entry == null ? 0 : entry.expiresAt()) + MARGIN;
     }
 
-    /** Drops what is kept about rows that have expired, each time that it has doubled. */
-    private void purgeIfGrown() {
-        if (versions.size() + unsent.size() >= purgeAtSize) {
-            long now = local.now();
+    /** Drops what is kept about rows that have expired, each time that it has doubled or a minute has passed. */
+    private void purgeIfDue() {
+        long now = local.now();
+        if (versions.size() + unsent.size() >= purgeAtSize || now >= purgeAt) {
+            purgeAt = now + MARGIN;
             versions.values().removeIf(version -> version.keepUntil <= now);
             unsent.removeIf(key -> local.get(key) == null && !versions.containsKey(key));
             diverged.retainAll(unsent);
+            restored.retainAll(unsent);
             purgeAtSize = 64 + 2 * (versions.size() + unsent.size());
         }
     }
 
     void markUnsent(Key key) {
         unsent.add(key);
-        purgeIfGrown();
+        purgeIfDue();
     }
 
     /** Applies a step's change without the store. */
@@ -100,12 +109,16 @@ final class Replica {
     RowStore.Write write(Key key, @Nullable Entry entry) {
         boolean listed = entry instanceof ScopeState state && state.isListed();
         boolean announced = entry instanceof ScopeState && (unsent.contains(key) || !showsSame(entry, local.get(key)));
+        Version before = versions.get(key);
+        // A row whose counts were released must outlast the others' copies of them, or they would take it for lost.
+        long keepUntil =
+                Math.max(keepUntil(entry), before == null || key.type() == Key.Type.JOB ? 0 : before.keepUntil);
         return new RowStore.Write(
                 RowFormat.keyText(key),
                 version(key),
-                Versions.after(version(key)),
+                Versions.after(restored.contains(key) ? RowStore.ABSENT : version(key)),
                 RowFormat.encode(key, entry),
-                Duration.ofMillis(keepUntil(entry) - local.now()),
+                Duration.ofMillis(keepUntil - local.now()),
                 listed,
                 announced);
     }
@@ -118,6 +131,7 @@ final class Replica {
     void confirm(Key key, long version, @Nullable Entry written) {
         remember(key, version, written);
         diverged.remove(key);
+        restored.remove(key);
         settle(key, written, withLocalBlocks(key, written));
     }
 
@@ -145,6 +159,11 @@ final class Replica {
         }
         remember(key, current, stored);
         settle(key, stored, withLocalBlocks(key, joined));
+        if (unsent.contains(key) && Versions.follows(known, current)) {
+            restored.add(key);
+        } else {
+            restored.remove(key);
+        }
     }
 
     /**

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * and the steps run again on those.
  *
  * <p>If the store does not answer, the steps run on the local copy for good. When it is back, each such entry is joined
- * with the store's. A swap whose answer was lost does no harm, since the join counts nothing twice.
+ * with the store's. A swap whose answer was lost does no harm, since the join counts nothing twice. A store that only
+ * refuses writes is still read before the steps run.
  */
 final class SharedState implements AppState {
     private final String app;
@@ -43,6 +45,11 @@ final class SharedState implements AppState {
     private final Deque<Batch.Step<?>> waiting = new ArrayDeque<>(1);
     private Set<Key> busyKeys = Set.of();
     private boolean busy;
+
+    /** The last comparison of this copy with the store, or null if one is due. It gives false if it failed. */
+    private @Nullable CompletableFuture<Boolean> comparison;
+
+    private volatile boolean migrated;
 
     SharedState(String app, Clock clock, StoreLink link) {
         this.app = app;
@@ -115,43 +122,40 @@ final class SharedState implements AppState {
     private @Nullable CompletableFuture<?> sendBatch() {
         Batch batch = new Batch(local);
         Map<Key, RowStore.Write> writes = new HashMap<>();
-        boolean reachable = link.isReachable();
+        boolean writable = link.isWritable();
+        boolean readable = link.isReadable();
         synchronized (local) {
-            if (waiting.isEmpty() && !(reachable && replica.hasUnsent())) {
+            if (waiting.isEmpty() && !(writable && replica.hasUnsent())) {
                 busy = false;
                 return null;
             }
             while (!waiting.isEmpty() && !batch.isFull()) {
                 batch.add(waiting.remove());
             }
-            if (reachable) {
+            if (writable) {
                 replica.someUnsent(Batch.FULL).forEach(batch::include);
-                batch.keys.forEach(key -> writes.put(key, partOf(key, batch)));
-                busyKeys = batch.keys;
             }
+            if (writable && !batch.written.isEmpty()) {
+                batch.keys.forEach(key -> writes.put(key, partOf(key, batch)));
+            }
+            busyKeys = batch.keys;
         }
-        if (!reachable || writes.isEmpty()) {
-            return completedFuture(finish(() -> goOnLocally(batch)));
+        if (!writes.isEmpty()) {
+            return link.swap(app, List.copyOf(writes.values()))
+                    .handle((swap, fault) ->
+                            finish(() -> fault != null ? goOnLocally(batch) : afterSwap(batch, writes, swap)));
         }
-        return request(batch, writes)
-                .handle((swap, fault) ->
-                        finish(() -> fault != null ? goOnLocally(batch) : accept(batch, writes, swap)));
+        if (readable && !batch.keys.isEmpty()) {
+            return link.load(app, batch.keys.stream().map(RowFormat::keyText).toList())
+                    .handle((rows, fault) -> finish(() -> fault != null ? goOnLocally(batch) : runAgain(batch, rows)));
+        }
+        return completedFuture(finish(() -> goOnLocally(batch)));
     }
 
     private RowStore.Write partOf(Key key, Batch batch) {
         return batch.written.containsKey(key)
                 ? replica.write(key, batch.written.get(key))
                 : RowStore.Write.check(RowFormat.keyText(key), replica.version(key));
-    }
-
-    /** Steps that write nothing only need to see the current rows, which is what a conflict brings. */
-    private CompletableFuture<RowStore.Swap> request(Batch batch, Map<Key, RowStore.Write> writes) {
-        List<RowStore.Write> parts = List.copyOf(writes.values());
-        return batch.written.isEmpty()
-                ? link.askForCaller(rows -> rows.load(
-                                app, parts.stream().map(RowStore.Write::key).toList())
-                        .thenApply(RowStore.Swap::conflict))
-                : link.askForCaller(rows -> rows.swap(app, parts));
     }
 
     /** Runs the end of a batch under the lock, and then hands out the results of the steps that it gives. */
@@ -172,16 +176,23 @@ final class SharedState implements AppState {
         return again.steps;
     }
 
-    private List<Batch.Step<?>> accept(Batch sent, Map<Key, RowStore.Write> writes, RowStore.Swap swap) {
-        if (swap.written()) {
-            sent.written.forEach((key, entry) ->
-                    replica.confirm(key, requireNonNull(writes.get(key)).version(), entry));
-            return sent.steps;
+    private List<Batch.Step<?>> afterSwap(Batch sent, Map<Key, RowStore.Write> writes, RowStore.Swap swap) {
+        if (!swap.written()) {
+            return runAgain(sent, swap.current());
         }
-        Map<String, RowStore.Row> rows = new HashMap<>();
-        swap.current().forEach(row -> rows.put(row.key(), row));
-        writes.forEach((key, write) -> replica.adopt(key, rows.get(write.key())));
+        sent.written.forEach((key, entry) ->
+                replica.confirm(key, requireNonNull(writes.get(key)).version(), entry));
+        return sent.steps;
+    }
 
+    /** Runs the steps on the rows as the store has them. Unless they now only read those, they need another trip. */
+    private List<Batch.Step<?>> runAgain(Batch sent, List<RowStore.Row> current) {
+        Map<String, RowStore.Row> rows = new HashMap<>();
+        current.forEach(row -> rows.put(row.key(), row));
+        sent.keys.forEach(key -> replica.adopt(key, rows.get(RowFormat.keyText(key))));
+        if (!link.isWritable()) {
+            return goOnLocally(sent);
+        }
         Batch again = Batch.of(local, sent.steps);
         if (again.written.isEmpty() && sent.keys.containsAll(again.keys)) {
             return again.steps;
@@ -208,21 +219,38 @@ final class SharedState implements AppState {
         startIfIdle();
     }
 
-    /** Loads every block from the store, and then gives it whatever it lacks. */
-    CompletableFuture<?> catchUp() {
-        List<Key> known = local.states().map(ScopeState::key).toList();
-        CompletableFuture<?> done = loadBlocks(null);
-        // One part at a time, so that calls get their turn in between.
-        for (int from = 0; from < known.size(); from += Batch.FULL) {
-            List<Key> part = known.subList(from, Math.min(from + Batch.FULL, known.size()));
-            done = done.thenCompose(
-                    before -> run(draft -> part.stream().map(draft::state).toList()));
+    /** Says that changes may have been missed, or rows lost. */
+    void markStale() {
+        synchronized (local) {
+            comparison = null;
         }
-        return done.thenCompose(before -> flush());
+    }
+
+    /** Compares this copy with the store if that is due, and then gives the store whatever it lacks. It never fails. */
+    CompletableFuture<Boolean> catchUp() {
+        CompletableFuture<Boolean> start = new CompletableFuture<>();
+        CompletableFuture<Boolean> compared;
+        synchronized (local) {
+            if (comparison == null || !comparison.getNow(true)) {
+                comparison = start.thenCompose(unlocked -> compare()).exceptionally(alreadyLogged -> false);
+            }
+            compared = comparison;
+        }
+        start.complete(true);
+        return compared.thenCompose(before -> flush());
+    }
+
+    /** Loads every block, and every row of which this process has a copy. */
+    private CompletableFuture<Boolean> compare() {
+        List<Key> known = local.states().map(ScopeState::key).toList();
+        return loadBlocks(null)
+                .thenCompose(before -> inParts(known, Draft::state))
+                .thenCompose(before -> migrated ? completedFuture(true) : migrate())
+                .thenApply(before -> link.isReadable());
     }
 
     private CompletableFuture<Boolean> loadBlocks(@Nullable String cursor) {
-        return link.askPatiently(rows -> rows.listed(app, cursor))
+        return link.listed(app, cursor)
                 .thenComposeAsync(
                         page -> {
                             overhear(page.rows());
@@ -231,15 +259,43 @@ final class SharedState implements AppState {
                         link.background);
     }
 
+    /** One step for each part, so that calls get their turn in between. */
+    private <T> CompletableFuture<Boolean> inParts(List<T> items, BiConsumer<Draft, T> action) {
+        CompletableFuture<Boolean> done = completedFuture(true);
+        for (int from = 0; from < items.size(); from += Batch.FULL) {
+            List<T> part = items.subList(from, Math.min(from + Batch.FULL, items.size()));
+            done = done.thenCompose(before -> run(draft -> {
+                part.forEach(item -> action.accept(draft, item));
+                return true;
+            }));
+        }
+        return done;
+    }
+
+    /** Takes over what release 0.1 has stored. */
+    private CompletableFuture<Boolean> migrate() {
+        return link.withFormat1(source -> source.readFormat1(app, this::takeOver))
+                .thenApply(done -> migrated = true);
+    }
+
+    private boolean takeOver(Map<String, Map<String, String>> hashes) {
+        long now = local.now();
+        inParts(
+                        Format1.parse(hashes, link.log),
+                        (draft, old) -> draft.change(old.key(), state -> Format1.merge(state, old, now)))
+                .join();
+        return !hasUnsent();
+    }
+
+    boolean hasUnsent() {
+        synchronized (local) {
+            return replica.hasUnsent();
+        }
+    }
+
     /** Completes when the store has all that was changed so far, or has failed. */
     CompletableFuture<Boolean> flush() {
-        return run(draft -> true).thenCompose(done -> {
-            synchronized (local) {
-                if (!replica.hasUnsent() || !link.isReachable()) {
-                    return completedFuture(true);
-                }
-            }
-            return flush();
-        });
+        return run(draft -> true)
+                .thenCompose(done -> hasUnsent() && link.isWritable() ? flush() : completedFuture(true));
     }
 }

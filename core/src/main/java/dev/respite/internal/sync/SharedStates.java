@@ -11,8 +11,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 
-/** The apps that use one shared store. An app's copy is dropped with its last guard, since the store has it all. */
+/** The apps that use one shared store. An app's copy is dropped once it has no guard, and the store has all of it. */
 final class SharedStates implements AppStates {
+    /** Closing waits for writes for as long as the store keeps taking them, up to this. */
+    private static final Duration LONGEST_FLUSH = Duration.ofMinutes(1);
+
     private final Map<String, SharedState> apps = new ConcurrentHashMap<>();
     private final Map<String, Integer> guards = new HashMap<>();
     private final StoreLink link;
@@ -23,7 +26,7 @@ final class SharedStates implements AppStates {
 
     private SharedStates(StoreLink link) {
         this.link = link;
-        this.feed = new ChangeFeed(link, apps);
+        this.feed = new ChangeFeed(link, apps, () -> apps.keySet().forEach(this::dropIfUnused));
     }
 
     static SharedStates start(RowStore rows, Duration timeout, Logger log) {
@@ -47,8 +50,8 @@ final class SharedStates implements AppStates {
             state = apps.computeIfAbsent(app, name -> new SharedState(name, clock, link));
         }
         // If the store is away, the feed catches this app up with the others.
-        if (link.isReachable()) {
-            state.catchUp().exceptionally(alreadyLogged -> null).join();
+        if (link.isReadable()) {
+            state.catchUp().join();
         }
         return state;
     }
@@ -60,9 +63,14 @@ final class SharedStates implements AppStates {
             await(state.flush());
         }
         synchronized (this) {
-            if (guards.computeIfPresent(app, (name, count) -> count > 1 ? count - 1 : null) == null) {
-                apps.remove(app);
-            }
+            guards.computeIfPresent(app, (name, count) -> count > 1 ? count - 1 : null);
+            dropIfUnused(app);
+        }
+    }
+
+    private synchronized void dropIfUnused(String app) {
+        if (!guards.containsKey(app)) {
+            apps.computeIfPresent(app, (name, state) -> state.hasUnsent() && !link.isClosed() ? state : null);
         }
     }
 
@@ -72,14 +80,23 @@ final class SharedStates implements AppStates {
         return link.isAvailable();
     }
 
+    /** A short job cannot wait for the feed to find that an outage is over, so this makes one last attempt. */
     private void flushAll() {
-        await(CompletableFuture.allOf(
-                apps.values().stream().map(SharedState::flush).toArray(CompletableFuture<?>[]::new)));
+        await(flushEach());
+        if (apps.values().stream().anyMatch(SharedState::hasUnsent)) {
+            link.testWrite(link.timeout);
+            await(flushEach());
+        }
     }
 
-    private void await(CompletableFuture<?> flush) {
+    private CompletableFuture<?> flushEach() {
+        return CompletableFuture.allOf(
+                apps.values().stream().map(SharedState::flush).toArray(CompletableFuture<?>[]::new));
+    }
+
+    private static void await(CompletableFuture<?> flush) {
         flush.thenApply(done -> true)
-                .completeOnTimeout(false, link.patience.toMillis(), MILLISECONDS)
+                .completeOnTimeout(false, LONGEST_FLUSH.toMillis(), MILLISECONDS)
                 .join();
     }
 

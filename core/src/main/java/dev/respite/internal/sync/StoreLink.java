@@ -7,6 +7,7 @@ import dev.respite.internal.Causes;
 import dev.respite.spi.RowStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -15,17 +16,29 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
- * The way to a {@link RowStore}, and whether it works. After any fault nobody waits for the store again until the
- * {@link ChangeFeed} has found that it answers.
+ * The way to a {@link RowStore}, and how far it works. After any fault nobody waits for a write again until a {@linkplain
+ * #testWrite trial} has succeeded. That the store answers reads is no proof: a locked table or a full disk does that too.
  */
 final class StoreLink {
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
 
+    /** What calls may ask of the store. */
+    private enum Reach {
+        NOTHING,
+        READS,
+        EVERYTHING
+    }
+
     final Logger log;
+
+    /** How long a call waits for the store. */
+    final Duration timeout;
 
     /** How long work may take that no call waits for. */
     final Duration patience;
@@ -37,9 +50,8 @@ final class StoreLink {
     final Executor background = daemonThread("respite-store-loader");
 
     private final RowStore rows;
-    private final Duration timeout;
     private final AtomicBoolean outage = new AtomicBoolean();
-    private volatile boolean reachable;
+    private volatile Reach reach = Reach.NOTHING;
     private volatile boolean closed;
 
     StoreLink(RowStore rows, Duration timeout, Logger log) {
@@ -58,29 +70,65 @@ final class StoreLink {
         });
     }
 
-    <T> CompletableFuture<T> askForCaller(Function<RowStore, CompletionStage<T>> request) {
-        return ask(request, timeout);
+    CompletableFuture<List<RowStore.Row>> load(String app, List<String> keys) {
+        return ask(() -> rows.load(app, keys), timeout, Reach.NOTHING);
     }
 
-    <T> CompletableFuture<T> askPatiently(Function<RowStore, CompletionStage<T>> request) {
-        return ask(request, patience);
+    CompletableFuture<RowStore.Swap> swap(String app, List<RowStore.Write> writes) {
+        return ask(() -> rows.swap(app, writes), timeout, Reach.READS);
     }
 
-    private <T> CompletableFuture<T> ask(Function<RowStore, CompletionStage<T>> request, Duration limit) {
-        CompletableFuture<T> answer;
-        try {
-            answer = request.apply(rows).toCompletableFuture().copy();
-        } catch (RuntimeException e) {
-            answer = CompletableFuture.failedFuture(e);
+    CompletableFuture<RowStore.Page> listed(String app, @Nullable String cursor) {
+        return ask(() -> rows.listed(app, cursor), patience, Reach.NOTHING);
+    }
+
+    CompletableFuture<RowStore.Changes> changes(@Nullable String cursor) {
+        return ask(() -> rows.changes(cursor), patience, Reach.NOTHING);
+    }
+
+    /** Runs the reader in the background, if this kind of store can have data of format 1. */
+    CompletableFuture<?> withFormat1(Consumer<Format1Source> reader) {
+        if (!(rows instanceof Format1Source source)) {
+            return CompletableFuture.completedFuture(true);
         }
-        return answer.orTimeout(limit.toMillis(), MILLISECONDS).whenComplete((value, fault) -> {
-            if (fault != null) {
-                lost(
-                        fault instanceof TimeoutException
-                                ? "No answer within " + limit.toMillis() + " ms"
-                                : reason(fault));
+        return CompletableFuture.runAsync(() -> reader.accept(source), background)
+                .whenComplete((done, fault) -> {
+                    if (fault != null) {
+                        lost(reason(fault));
+                    }
+                });
+    }
+
+    /** @param afterRefusal what may still work if the request fails, and does not just time out */
+    private <T> CompletableFuture<T> ask(Supplier<CompletionStage<T>> request, Duration limit, Reach afterRefusal) {
+        return send(request, limit).whenComplete((value, fault) -> {
+            if (fault instanceof TimeoutException) {
+                lost("No answer within " + limit.toMillis() + " ms");
+            } else if (fault != null) {
+                degrade(reach == Reach.NOTHING ? reach : afterRefusal, reason(fault));
             }
         });
+    }
+
+    private static <T> CompletableFuture<T> send(Supplier<CompletionStage<T>> request, Duration limit) {
+        try {
+            return request.get().toCompletableFuture().copy().orTimeout(limit.toMillis(), MILLISECONDS);
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** Writes a row that means nothing, and lets calls use the store as far as that shows it to work. It blocks. */
+    void testWrite(Duration limit) {
+        RowStore.Write trial = new RowStore.Write(
+                "trial:" + UUID.randomUUID(), RowStore.ABSENT, 1, new byte[0], Duration.ofSeconds(1), false, false);
+        long began = System.nanoTime();
+        reach = send(() -> rows.swap("respite", List.of(trial)), limit)
+                .handle((swap, fault) -> {
+                    boolean prompt = System.nanoTime() - began < timeout.toNanos();
+                    return fault == null ? Reach.EVERYTHING : prompt ? Reach.READS : Reach.NOTHING;
+                })
+                .join();
     }
 
     private static String reason(Throwable fault) {
@@ -90,29 +138,37 @@ final class StoreLink {
     }
 
     void lost(String reason) {
-        reachable = false;
+        degrade(Reach.NOTHING, reason);
+    }
+
+    private void degrade(Reach left, String reason) {
+        reach = left;
         if (!closed && outage.compareAndSet(false, true)) {
-            log.warn("The store is unavailable, so calls go on from local state: {}", reason);
+            log.warn("{} is unavailable, so calls go on from local state: {}", rows.name(), reason);
         }
     }
 
-    /** Calls may use the store again. Each entry that they touch is joined with the store's on the way. */
-    void answersAgain() {
-        reachable = true;
+    /** For a store that has answered its first request, and so has never failed. */
+    void assumeWritable() {
+        reach = Reach.EVERYTHING;
     }
 
     void caughtUp() {
-        if (isReachable() && outage.compareAndSet(true, false)) {
-            log.info("The store is available again, and has what this instance learned meanwhile");
+        if (isWritable() && outage.compareAndSet(true, false)) {
+            log.info("{} is available again, and has what this instance learned meanwhile", rows.name());
         }
     }
 
-    boolean isReachable() {
-        return reachable && !closed;
+    boolean isReadable() {
+        return reach != Reach.NOTHING && !closed;
+    }
+
+    boolean isWritable() {
+        return reach == Reach.EVERYTHING && !closed;
     }
 
     boolean isAvailable() {
-        return isReachable() && !outage.get();
+        return isWritable() && !outage.get();
     }
 
     boolean isClosed() {

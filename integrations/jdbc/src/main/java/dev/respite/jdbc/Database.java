@@ -177,11 +177,6 @@ final class Database {
         }
     }
 
-    String name() {
-        Dialect known = dialect;
-        return known == null ? "The database" : known.name;
-    }
-
     /** Waits a moment for the requests that are running, so that their connections are closed when this returns. */
     void close() {
         workers.shutdown();

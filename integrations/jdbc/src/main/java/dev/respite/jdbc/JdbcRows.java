@@ -128,7 +128,7 @@ final class JdbcRows implements RowStore {
     }
 
     @Override
-    public String toString() {
-        return database.name();
+    public String name() {
+        return "The database";
     }
 }

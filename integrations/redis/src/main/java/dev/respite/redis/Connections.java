@@ -1,6 +1,7 @@
 package dev.respite.redis;
 
 import static io.lettuce.core.ScriptOutputType.MULTI;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -89,6 +90,11 @@ final class Connections {
                 .copy()
                 .orTimeout(patience.toMillis(), MILLISECONDS)
                 .exceptionallyCompose(fault -> failedFuture(react(Connector.rootCause(fault))));
+    }
+
+    /** Gives the value in place of the fault of a key that is of another type. */
+    static <T> Function<Throwable, CompletionStage<T>> ifWrongType(T value) {
+        return fault -> Connector.reason(fault).startsWith("WRONGTYPE") ? completedFuture(value) : failedFuture(fault);
     }
 
     /** Ends or retires the connections as a fault requires, and returns the fault to report. */

@@ -115,7 +115,7 @@ final class Connector {
                 || REFUSAL.matcher(reason(fault)).lookingAt();
     }
 
-    private static String reason(Throwable fault) {
+    static String reason(Throwable fault) {
         Throwable root = rootCause(fault);
         return requireNonNullElse(root.getMessage(), root.toString());
     }

@@ -26,6 +26,11 @@ final class Layout {
         return base + "changes";
     }
 
+    /** Followed by an app's name, it says that the app has nothing left in format 1. Alone, that none has. */
+    String migrated() {
+        return base + "migrated:";
+    }
+
     String index(String app) {
         return base + "listed:" + URLEncoder.encode(app, UTF_8);
     }

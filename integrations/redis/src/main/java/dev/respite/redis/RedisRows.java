@@ -2,20 +2,22 @@ package dev.respite.redis;
 
 import static dev.respite.redis.Layout.bytes;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.respite.internal.sync.Format1Source;
 import dev.respite.spi.RowStore;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.ScanCursor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on Redis: a string for each, a sorted set of each app's listed keys, and one stream of changes. */
-final class RedisRows implements RowStore {
+final class RedisRows implements RowStore, Format1Source {
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
     private static final byte[] NOTHING = {};
 
@@ -23,10 +25,12 @@ final class RedisRows implements RowStore {
     private final Layout layout;
     private final ChangeFeed feed;
     private final Connector connector;
+    private final Format1Reader format1;
 
     private RedisRows(Server server, String prefix, Duration patience) {
         this.server = server;
         layout = new Layout(prefix);
+        format1 = new Format1Reader(prefix, layout);
         feed = new ChangeFeed(layout.log());
         connector = new Connector(() -> new Connections(server, layout.log(), patience, feed::wake), patience);
     }
@@ -123,12 +127,12 @@ final class RedisRows implements RowStore {
                             .thenApply(rows -> new Page(rows, page.isFinished() ? null : page.getCursor()));
                 })
                 // The next listed write replaces an index of the wrong type.
-                .exceptionallyCompose(
-                        fault -> isWrongType(fault) ? completedFuture(new Page(List.of(), null)) : failedFuture(fault));
+                .exceptionallyCompose(Connections.ifWrongType(new Page(List.of(), null)));
     }
 
-    static boolean isWrongType(Throwable fault) {
-        return String.valueOf(Connector.rootCause(fault).getMessage()).startsWith("WRONGTYPE");
+    @Override
+    public void readFormat1(String app, Predicate<Map<String, Map<String, String>>> importer) {
+        format1.read(connector.get().join(), app, importer);
     }
 
     @Override
@@ -143,7 +147,7 @@ final class RedisRows implements RowStore {
     }
 
     @Override
-    public String toString() {
+    public String name() {
         return "Redis";
     }
 }

@@ -1,13 +1,12 @@
 package dev.respite.redis;
 
-import dev.respite.spi.RowStore;
 import static java.util.Objects.requireNonNull;
 
 import dev.respite.limit.Store;
+import dev.respite.spi.RowStore;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.function.Function;
 

@@ -1,11 +1,13 @@
 package dev.respite.redis;
 
+import static dev.respite.redis.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.respite.testkit.RedisServer;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 
 /** A Redis Cluster of three masters, and a client of it. */
 final class Cluster implements AutoCloseable {
@@ -19,7 +21,8 @@ final class Cluster implements AutoCloseable {
             RedisServer node = addNode();
             node.cli("CLUSTER", "ADDSLOTSRANGE", "" + FIRST_SLOTS[i], "" + (FIRST_SLOTS[i + 1] - 1));
         }
-        nodes.forEach(node -> await(node, "cluster_state:ok", "CLUSTER", "INFO"));
+        nodes.forEach(
+                node -> eventually(() -> assertThat(node.cli("CLUSTER", "INFO")).contains("cluster_state:ok")));
         client = RedisClusterClient.create(
                 nodes.stream().map(node -> RedisURI.create(node.url())).toList());
     }
@@ -34,14 +37,11 @@ final class Cluster implements AutoCloseable {
         return node;
     }
 
-    /** Repeats a command until its reply has the text. */
-    static void await(RedisServer node, String text, String... command) {
-        for (int tries = 0; !node.cli(command).contains(text); tries++) {
-            if (tries == 2_000) {
-                throw new AssertionError("No " + text + " in " + node.cli(command));
-            }
-            LockSupport.parkNanos(20_000_000);
-        }
+    RedisServer ownerOf(String key) {
+        return nodes.stream()
+                .filter(node -> !node.cli("EXISTS", key).contains("MOVED"))
+                .findFirst()
+                .orElseThrow();
     }
 
     @Override
