@@ -27,6 +27,7 @@
     <module>integrations/redis</module>
     <module>integrations/jdbc</module>
     <module>integrations/queues</module>
+    <module>integrations/store-tests</module>
     <module>spring-boot-starter</module>
     <module>examples</module>
     <module>examples/clients</module>

@@ -1,0 +1,107 @@
+package dev.respite.stores;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.respite.Guard;
+import dev.respite.GuardBuilder;
+import dev.respite.http.Reply;
+import dev.respite.platform.Budget;
+import dev.respite.platform.Platforms;
+import dev.respite.testkit.SimulatedX;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Jobs keep their turns whichever instance they come back to. */
+@ParameterizedClass
+@EnumSource(Backend.class)
+class TurnsTest extends OnStore {
+    private List<Guard> instances(int count, Supplier<GuardBuilder> instance) {
+        return Stream.generate(() -> instance.get().build()).limit(count).toList();
+    }
+
+    private List<Guard> twoOfThreeAMinute() {
+        return instances(2, () -> instance(Platforms.HTTP).budget(Budget.sliding("minute", 3, MINUTE)));
+    }
+
+    private static Instant turnOf(Guard guard, String job) {
+        return guard.attempt(ITEMS.job(job), () -> OK).getLeft().retryAt();
+    }
+
+    private static void spendAll(Guard guard) {
+        IntStream.range(0, 3).forEach(i -> goes(guard, ITEMS));
+        assertThat(used(guard, ITEMS, "minute")).isEqualTo(3);
+    }
+
+    @Test
+    void jobsHeldOnTwoInstancesGoInOrderAndEachAtItsFirstReturn() {
+        List<Guard> guards = twoOfThreeAMinute();
+        spendAll(guards.get(0));
+
+        List<Instant> turns = IntStream.range(0, 12)
+                .mapToObj(job -> turnOf(guards.get(job % 2), "job" + job))
+                .toList();
+
+        assertThat(turns).isSorted().doesNotHaveDuplicates();
+        for (int job = 0; job < turns.size(); job++) {
+            clock.set(turns.get(job));
+            Guard theOtherOne = guards.get((job + 1) % 2);
+            assertThat(goes(theOtherOne, ITEMS.job("job" + job)))
+                    .as("job %d", job)
+                    .isTrue();
+            assertThat(used(theOtherOne, ITEMS, "minute")).isLessThanOrEqualTo(3);
+        }
+        assertThat(clock.instant()).isBefore(START.plusSeconds(270));
+    }
+
+    @Test
+    void aJobThatAsksAgainElsewhereGetsTheSameTurnAndNoNewcomerTakesIt() {
+        List<Guard> guards = twoOfThreeAMinute();
+        spendAll(guards.get(0));
+        List<Instant> turns =
+                Stream.of("a", "b", "c").map(job -> turnOf(guards.get(0), job)).toList();
+
+        assertThat(Stream.of("a", "b", "c").map(job -> turnOf(guards.get(1), job)))
+                .isEqualTo(turns);
+
+        clock.set(turns.get(2));
+        assertThat(goes(guards.get(1), ITEMS)).isFalse();
+        assertThat(Stream.of("a", "b", "c")).allMatch(job -> goes(guards.get(1), ITEMS.job(job)));
+    }
+
+    @Test
+    void aTurnThatIsGivenUpElsewhereGoesToTheNextJob() {
+        List<Guard> guards = twoOfThreeAMinute();
+        spendAll(guards.get(0));
+        Stream.of("a", "b", "c").forEach(job -> turnOf(guards.get(0), job));
+
+        guards.get(1).cancel("c");
+
+        assertThat(turnOf(guards.get(1), "d")).isBefore(START.plusSeconds(70));
+    }
+
+    @Test
+    void aColdBurstOverFourInstancesIsNotRefused() {
+        SimulatedX x = new SimulatedX(clock).limit(10, Duration.ofMinutes(15));
+        List<Guard> guards = instances(4, () -> instance(Platforms.X).maxWait(Duration.ofSeconds(20)));
+
+        List<CompletableFuture<Reply>> calls = IntStream.range(0, 60)
+                .mapToObj(i -> guards.get(i % 4).executeAsync(X_ME, () -> {
+                    Reply reply = send(x, X_ME);
+                    return new CompletableFuture<Reply>().completeOnTimeout(reply, 100, MILLISECONDS);
+                }))
+                .toList();
+
+        await(() -> calls.stream().allMatch(CompletableFuture::isDone));
+        assertThat(x.accepted()).isEqualTo(10);
+        assertThat(x.refused()).isZero();
+    }
+}
