@@ -39,6 +39,10 @@
       <artifactId>respite-redis</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.respite</groupId>
+      <artifactId>respite-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>${snakeyaml.version}</version>
