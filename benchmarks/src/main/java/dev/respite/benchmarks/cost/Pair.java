@@ -11,7 +11,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
- * A bare call and a guarded one. The two take turns call by call, so that drift in the machine, the collector and the
+ * A bare call and a guarded one. The two take turns in random order, so that drift in the machine, the collector and the
  * connection falls on both alike. Means are compared: a large body takes one of two times, by which cores the client's
  * threads land on, and a median jumps between them.
  */
@@ -62,8 +62,10 @@ record Pair(Callable<?> bare, Callable<?> guarded) {
         LongSummaryStatistics bare = new LongSummaryStatistics();
         LongSummaryStatistics guarded = new LongSummaryStatistics();
         for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() < end; ) {
-            boolean isBare = order.nextBoolean();
-            (isBare ? bare : guarded).accept(time(isBare ? this.bare : this.guarded));
+            boolean bareFirst = order.nextBoolean();
+            for (boolean isBare : new boolean[] {bareFirst, !bareFirst}) {
+                (isBare ? bare : guarded).accept(time(isBare ? this.bare : this.guarded));
+            }
         }
         return new Means(bare.getAverage() / 1e3, guarded.getAverage() / 1e3);
     }
