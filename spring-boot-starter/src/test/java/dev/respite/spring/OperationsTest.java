@@ -201,6 +201,23 @@ class OperationsTest {
     }
 
     @Test
+    void theEndpointShowsWhatATenantHasUsed() throws Exception {
+        boot.web().start(APPS);
+        IntStream.range(0, 10)
+                .forEach(i -> boot.guard("videos").attempt(VIDEOS.tenant(i < 7 ? "acme" : "other"), () -> "ok"));
+
+        assertThat(http("GET", "respite/videos?tenant=acme", "").body())
+                .contains("\"tenant\":\"acme\"", "\"used\":7")
+                .doesNotContain("other");
+        assertThat(boot.get(MeterRegistry.class)
+                        .get("respite.budget.left")
+                        .tags("app", "videos", "budget", "units")
+                        .gauge()
+                        .value())
+                .isEqualTo(90);
+    }
+
+    @Test
     void aHoldOnASharedStoreIsNotCalledLocal(@TempDir Path folder) throws Exception {
         boot.web().dataSource().start(APPS + """
                 management.endpoint.respite.access: unrestricted

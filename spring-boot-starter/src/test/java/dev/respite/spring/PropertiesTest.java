@@ -150,6 +150,7 @@ class PropertiesTest {
             apps: { clock: { platform: x } }                            | respite.apps.clock             | Another bean
             redis: { prefix: shop }                                     | respite.store                  | redis, or memory
             jdbc: { timeout: 1s }                                       | respite.store                  | jdbc, or memory
+            apps: { a: { platform: x, tenant-weights: { b: 0 } } }      | respite.apps.a.tenant-weights.b | above zero
             store: disk                                                 | respite.store                  | memory, redis
             """)
     void namesTheBadPropertyAndWhatIsValid(String yaml, String property, String hint) {

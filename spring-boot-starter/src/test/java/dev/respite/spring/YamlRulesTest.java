@@ -216,6 +216,24 @@ class YamlRulesTest {
     }
 
     @Test
+    void aTenantsWeightSetsItsShare() {
+        Guard guard = load("""
+                respite.apps.a:
+                  platform: youtube
+                  budgets.units: 100
+                  tenant-weights: { Big@example.com: 3 }
+                """).get("a");
+        Call videos = Call.of("GET", "https://www.googleapis.com/youtube/v3/videos");
+        Map<String, Integer> sent = new HashMap<>();
+        for (int round = 0; round < 100; round++) {
+            for (String tenant : List.of("big@example.com", "small")) {
+                guard.attempt(videos.tenant(tenant), () -> sent.merge(tenant, 1, Integer::sum));
+            }
+        }
+        assertThat(sent.get("big@example.com")).as("of %s", sent).isGreaterThan(sent.get("small") + 10);
+    }
+
+    @Test
     void changesToAMisspeltPlatformAreNotLost() {
         assertThat(failure("""
                 respite:

@@ -49,6 +49,9 @@ public final class AppCatalog {
         if (reserve != null) {
             key.dot("reserve-percent").check(() -> builder.reservePercent(reserve));
         }
+        if (!app.tenantWeights().isEmpty()) {
+            builder.tenantWeights(new TenantWeights(key.dot("tenant-weights"), app.tenantWeights()));
+        }
         return builder;
     }
 

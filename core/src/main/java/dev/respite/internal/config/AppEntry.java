@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param waitThroughStops whether a call also sits out a stop whose end is known and within {@code maxWait}
  * @param budgets a limit, or {@code off}, for any of the platform's budgets
  * @param reservePercent how much of every budget background calls leave
+ * @param tenantWeights the weight of any tenant whose share is not the usual one
  * @param observeOnly whether to report what would be held back, and hold back nothing
  */
 public record AppEntry(
@@ -25,10 +26,12 @@ public record AppEntry(
         boolean waitThroughStops,
         Map<String, String> budgets,
         @Nullable Integer reservePercent,
+        Map<String, String> tenantWeights,
         boolean observeOnly) {
     public AppEntry {
         hosts = requireNonNullElse(hosts, List.of());
         maxWait = requireNonNullElse(maxWait, Duration.ofSeconds(10));
         budgets = Spelling.distinct(budgets);
+        tenantWeights = Spelling.distinct(tenantWeights);
     }
 }
