@@ -86,12 +86,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.jetbrains.lincheck</groupId>
-      <artifactId>lincheck</artifactId>
-      <version>3.7</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -151,7 +145,6 @@
               <excludedTestClasses>
                 <class>dev.respite.MemoryTest</class>
                 <class>dev.respite.LayeringTest</class>
-                <class>dev.respite.limit.*LincheckTest</class>
               </excludedTestClasses>
               <excludedGroups>real-time</excludedGroups>
               <threads>2</threads>

@@ -164,7 +164,7 @@ class SlowStoreTest extends Scenario {
         var unused = start();
         int before = rows.trips();
         for (String account : List.of("b", "c", "d", "e")) {
-            var queued = slow.executeAsync(ITEMS.account(account), CompletableFuture::new, task -> {});
+            var unusedCall = slow.executeAsync(ITEMS.account(account), CompletableFuture::new, task -> {});
         }
 
         CompletableFuture<Boolean> first = roundTrip;

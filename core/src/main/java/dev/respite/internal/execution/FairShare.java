@@ -9,6 +9,7 @@ import dev.respite.internal.state.Line;
 import dev.respite.internal.state.ScopeState;
 import dev.respite.internal.state.TenantUse;
 import dev.respite.internal.state.Turn;
+import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,25 +121,29 @@ final class FairShare {
         }
         Demand then = demand.at(from, windowEnd(from));
         long used = then.start() == demand.start() ? use.used() : 0;
-        long sameWindow = units + othersMeanwhile(then, used, units, false);
+        long sameWindow = units + othersMeanwhile(then, used, units, behind -> behind);
         if (turnBehindFirstLine(then, sameWindow, from) <= from) {
             return from;
         }
-        return Math.max(from + 1, turnBehindFirstLine(then, units + othersMeanwhile(then, used, units, true), from));
+        // Who is ahead or behind matters only until the window ends.
+        long room = Math.max(
+                0, count.capacityPerWindow(charge) - count.level(charge, from).used());
+        long later = units + othersMeanwhile(then, used, units, behind -> Math.max(0, Math.min(behind, (double) room)));
+        return Math.max(from + 1, turnBehindFirstLine(then, later, from));
     }
 
     /**
      * What the other tenants with a backlog get while this one gets so many more units. One that has had less of this
-     * window catches up. One that has had more stands back, but only until the window ends.
+     * window catches up. One that has had more stands back.
      */
-    private long othersMeanwhile(Demand then, long used, long units, boolean laterWindows) {
+    private long othersMeanwhile(Demand then, long used, long units, DoubleUnaryOperator catchingUp) {
         double others = 0;
         for (Demand.Backlog other : then.backlogs()) {
             if (!other.tenant().equals(tenant)) {
                 double ratio = other.weight() / weight;
                 double behind = used * ratio - other.used();
-                double due = units * ratio + (laterWindows ? Math.max(0, behind) : behind);
-                others += Math.max(0, Math.min(due, other.waiting()));
+                double due = units * ratio + catchingUp.applyAsDouble(behind);
+                others += Math.max(0, Math.min(due, (double) other.waiting()));
             }
         }
         return (long) others;
@@ -156,7 +161,7 @@ final class FairShare {
 
     private long turnBeyondReserve(Demand then, long units, long from) {
         long capacity = count.capacityPerWindow(charge);
-        long expected = (long) Math.min(then.modestPerWindow(), MOST_EXPECTED * capacity);
+        long expected = (long) Math.min((double) then.modestPerWindow(), MOST_EXPECTED * capacity);
         if (!count.refillsAtOnce()) {
             Charge leaving = charge.withReserve(Math.max(charge.reservePercent(), ROLLING_RESERVE_PERCENT));
             return count.turnAt(leaving, (long) (units * (double) capacity / (capacity - expected)), from);

@@ -58,9 +58,13 @@ public record Line(
     public Ahead aheadOfNewcomer(long now, long lapsedBefore, LongUnaryOperator horizonBehind) {
         long units = reserved.total(now);
         long lastDue = 0;
+        long horizon = 0;
         for (Group group : groups) {
-            if (group.firstDue() > lastDue && group.firstDue() >= horizonBehind.applyAsLong(units)) {
-                break;
+            if (group.firstDue() > lastDue && group.firstDue() >= horizon) {
+                horizon = horizonBehind.applyAsLong(units);
+                if (group.firstDue() >= horizon) {
+                    break;
+                }
             }
             units += group.units() - group.unitsDueBefore(lapsedBefore);
             lastDue = Math.max(lastDue, group.lastDue());

@@ -1,0 +1,77 @@
+package dev.respite;
+
+import dev.respite.http.Call;
+import dev.respite.http.Reply;
+import dev.respite.limit.Block;
+import dev.respite.testkit.SettableClock;
+import io.vavr.control.Either;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Function;
+
+/** One worker and a queue of calls, each of which comes back at the time that its block gives. */
+final class JobQueue {
+    /** A call that the platform has accepted. */
+    record Done(Call call, Instant at) {}
+
+    private record Due(Instant at, long order, Call call) {}
+
+    final List<Done> done = new ArrayList<>();
+    int deferrals;
+
+    private final Queue<Due> queue =
+            new PriorityQueue<>(Comparator.comparing(Due::at).thenComparing(Due::order));
+    private final Guard guard;
+    private final SettableClock clock;
+    private final Function<Call, Reply> platform;
+    private long added;
+
+    JobQueue(Guard guard, SettableClock clock, Function<Call, Reply> platform) {
+        this.guard = guard;
+        this.clock = clock;
+        this.platform = platform;
+    }
+
+    /** Adds so many jobs, named by a prefix and a number from 0. */
+    JobQueue add(Call call, String prefix, int jobs) {
+        for (int i = 0; i < jobs; i++) {
+            add(call.job(prefix + i), clock.instant());
+        }
+        return this;
+    }
+
+    void add(Call call, Instant due) {
+        queue.add(new Due(due, added++, call));
+    }
+
+    void runUntil(Instant end) {
+        while (!queue.isEmpty() && queue.element().at.isBefore(end)) {
+            Due next = queue.remove();
+            clock.set(next.at.isAfter(clock.instant()) ? next.at : clock.instant());
+            Either<Block, Reply> result = guard.attempt(next.call, () -> platform.apply(next.call));
+            if (result.isLeft()) {
+                deferrals++;
+                add(next.call, result.getLeft().retryAt());
+            } else {
+                done.add(new Done(next.call, clock.instant()));
+            }
+        }
+    }
+
+    void runUntilThen(Instant end) {
+        runUntil(end);
+        clock.set(end);
+    }
+
+    void runAll() {
+        runUntil(Instant.MAX);
+    }
+
+    List<String> jobsDone() {
+        return done.stream().map(each -> each.call.job()).toList();
+    }
+}
