@@ -123,7 +123,7 @@ class StepsTest extends Scenario {
 
     @Test
     void aUrlConnectionThatFailsToConnectOnItsSilentSecondTryIsUnknown() throws Exception {
-        ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         URI uri = URI.create("http://127.0.0.1:" + server.getLocalPort());
         new Thread(() -> {
                     try (Socket socket = server.accept();

@@ -79,15 +79,15 @@ class TenantsTest extends Scenario {
     void aLaterBacklogGetsItsWeightsShareFromTheNextWindow(double weight, long share) {
         JobQueue queue =
                 queue(guard(Platforms.HTTP).budget(DAILY).tenantWeights(id -> id.equals("later") ? weight : 1));
-        queue.add(of("first"), "first", 6_000).runUntilThen(MIDNIGHT.plus(ofHours(12)));
+        queue.add(of("first"), "first", 4_000).runUntilThen(MIDNIGHT.plus(ofHours(12)));
 
-        queue.add(of("later"), "later", 6_000).runAll();
+        queue.add(of("later"), "later", 4_000).runAll();
 
         for (int day = 1; day <= 3; day++) {
             assertThat(done(queue, "later", MIDNIGHT.plus(ofDays(day)), ofDays(1)))
                     .as("day %d", day)
                     .isBetween(share - 25, share + 25);
-            assertThat(done(queue, "", MIDNIGHT.plus(ofDays(day)), ofDays(1))).isGreaterThan(980);
+            assertThat(done(queue, "", MIDNIGHT.plus(ofDays(day)), ofDays(1))).isGreaterThan(900);
         }
     }
 

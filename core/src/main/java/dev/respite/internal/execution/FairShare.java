@@ -122,14 +122,15 @@ final class FairShare {
         Demand then = demand.at(from, windowEnd(from));
         long used = then.start() == demand.start() ? use.used() : 0;
         long sameWindow = units + othersMeanwhile(then, used, units, behind -> behind);
-        if (turnBehindFirstLine(then, sameWindow, from) <= from) {
-            return from;
+        long inThisWindow = turnBehindFirstLine(then, sameWindow, from);
+        if (inThisWindow < then.end()) {
+            return inThisWindow;
         }
         // Who is ahead or behind matters only until the window ends.
         long room = Math.max(
                 0, count.capacityPerWindow(charge) - count.level(charge, from).used());
         long later = units + othersMeanwhile(then, used, units, behind -> Math.max(0, Math.min(behind, (double) room)));
-        return Math.max(from + 1, turnBehindFirstLine(then, later, from));
+        return Math.max(then.end(), turnBehindFirstLine(then, later, from));
     }
 
     /**
@@ -212,7 +213,7 @@ final class FairShare {
         // What a tenant asked for before it turned out to have a backlog says nothing about the modest ones.
         long modest = after.overShare() ? (use.overShare() ? 0 : -use.asked()) : asked;
         Demand changed = demand.plus(firstInWindow ? weight : 0, modest);
-        if (overShare && (waitsForThis || demand.hasBacklogOf(tenant))) {
+        if ((overShare && waitsForThis) || demand.hasBacklogOf(tenant)) {
             long waiting = draft.state(tenantKey).line().units();
             changed = changed.with(new Demand.Backlog(tenant, weight, waiting, after.used(), now));
         }
