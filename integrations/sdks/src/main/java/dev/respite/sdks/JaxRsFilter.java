@@ -33,7 +33,7 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
 
     private static final String PERMIT = Permit.class.getName();
     private static final String JERSEY = "org.glassfish.jersey.";
-    private static final String RESTEASY = "org.jboss.resteasy.client.";
+    static final String RESTEASY = "org.jboss.resteasy.client.";
     private static final String QUARKUS = "org.jboss.resteasy.reactive.";
 
     private final Guard guard;
@@ -122,7 +122,7 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
         }
     }
 
-    private static boolean isFrom(String implementation, Object context) {
+    static boolean isFrom(String implementation, Object context) {
         return context.getClass().getName().startsWith(implementation);
     }
 

@@ -41,9 +41,12 @@ final class JaxRsResend {
         original.getPropertyNames().forEach(name -> copy.property(name, original.getProperty(name)));
         copy.property(PROPERTY, this);
         original.getHeaders().forEach((name, values) -> values.forEach(value -> copy.header(name, value)));
+        Invocation invocation = copy.build(original.getMethod(), original.hasEntity() ? entity() : null);
+        if (JaxRsFilter.isFrom(JaxRsFilter.RESTEASY, original)) {
+            Resteasy.nameTheProxysMethod(original, invocation);
+        }
         try {
-            copy.method(original.getMethod(), original.hasEntity() ? entity() : null)
-                    .close();
+            invocation.invoke().close();
         } catch (ProcessingException e) {
             if (delivered != null) {
                 return delivered;

@@ -23,6 +23,7 @@ import com.slack.api.util.http.SlackHttpClient;
 import com.twitter.clientlib.api.TwitterApi;
 import dev.respite.okhttp.GuardedOkHttp;
 import dev.respite.sdks.GuardedMeta;
+import dev.respite.sdks.RespiteFeature;
 import jakarta.ws.rs.core.Response;
 import java.net.http.HttpClient;
 import java.util.List;
@@ -30,6 +31,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 import okhttp3.OkHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.eclipse.microprofile.rest.client.RestClientBuilder;
 import org.glassfish.jersey.client.JerseyClientBuilder;
 import org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl;
 import org.telegram.telegrambots.client.okhttp.OkHttpTelegramClient;
@@ -51,6 +53,11 @@ record Client(String name, Api api, Function<Scenario, Callable<Object>> connect
                     META,
                     on -> Posts.jaxRs(on, Recipes.jaxRs(on.guard, new ResteasyClientBuilderImpl()), Response.class)),
             new Client("Quarkus", META, on -> Posts.jaxRs(on, Recipes.jaxRs(on.guard, Posts.quarkus()), String.class)),
+            new Client(
+                    "MicroProfile",
+                    META,
+                    on -> Posts.microProfile(
+                            on, RestClientBuilder.newBuilder().register(new RespiteFeature(on.guard)))),
             new Client("Meta's SDK", META, on -> {
                 APIContext context = on.metaContext(TOKEN);
                 return () -> Recipes.meta(on.guard, context);
@@ -103,6 +110,7 @@ record Client(String name, Api api, Function<Scenario, Callable<Object>> connect
                     META,
                     on -> Posts.jaxRs(on, new ResteasyClientBuilderImpl().build(), String.class)),
             new Client("Quarkus", META, on -> Posts.jaxRs(on, Posts.quarkus().build(), String.class)),
+            new Client("MicroProfile", META, on -> Posts.microProfile(on, RestClientBuilder.newBuilder())),
             new Client("Feign", META, Posts::feign),
             new Client("RestFB", META, on -> Posts.restFb(on, HttpClient.newHttpClient())),
             new Client(

@@ -25,6 +25,8 @@ import dev.respite.http.UrlConnections;
 import dev.respite.sdks.RespiteCapability;
 import feign.Feign;
 import feign.RequestLine;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.client.Client;
 import jakarta.ws.rs.client.ClientBuilder;
 import jakarta.ws.rs.client.Entity;
@@ -44,6 +46,7 @@ import okhttp3.Request;
 import okhttp3.ResponseBody;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
+import org.eclipse.microprofile.rest.client.RestClientBuilder;
 import org.jboss.resteasy.reactive.client.impl.ClientBuilderImpl;
 import org.telegram.telegrambots.meta.TelegramUrl;
 import org.telegram.telegrambots.meta.api.methods.send.SendMessage;
@@ -116,6 +119,18 @@ final class Posts {
     /** Quarkus's REST client, outside Quarkus. */
     static ClientBuilder quarkus() {
         return new ClientBuilderImpl();
+    }
+
+    public interface MicroProfileFeed extends AutoCloseable {
+        @jakarta.ws.rs.POST
+        @Path("/1234/feed")
+        String post(@QueryParam("access_token") String token, String message);
+    }
+
+    static Callable<Object> microProfile(Scenario on, RestClientBuilder builder) {
+        MicroProfileFeed feed =
+                on.closing(builder.baseUri(URI.create(on.url(""))).build(MicroProfileFeed.class));
+        return () -> feed.post(TOKEN, "Hello");
     }
 
     interface FeignFeed {
