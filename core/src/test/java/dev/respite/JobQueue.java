@@ -5,6 +5,7 @@ import dev.respite.http.Reply;
 import dev.respite.limit.Block;
 import dev.respite.testkit.SettableClock;
 import io.vavr.control.Either;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,16 +23,22 @@ final class JobQueue {
 
     final List<Done> done = new ArrayList<>();
     int deferrals;
+    private int sent;
 
     private final Queue<Due> queue =
             new PriorityQueue<>(Comparator.comparing(Due::at).thenComparing(Due::order));
-    private final Guard guard;
+    private final List<Guard> guards;
     private final SettableClock clock;
     private final Function<Call, Reply> platform;
     private long added;
 
     JobQueue(Guard guard, SettableClock clock, Function<Call, Reply> platform) {
-        this.guard = guard;
+        this(List.of(guard), clock, platform);
+    }
+
+    /** The guards take the attempts in turn. */
+    JobQueue(List<Guard> guards, SettableClock clock, Function<Call, Reply> platform) {
+        this.guards = guards;
         this.clock = clock;
         this.platform = platform;
     }
@@ -52,7 +59,11 @@ final class JobQueue {
         while (!queue.isEmpty() && queue.element().at.isBefore(end)) {
             Due next = queue.remove();
             clock.set(next.at.isAfter(clock.instant()) ? next.at : clock.instant());
-            Either<Block, Reply> result = guard.attempt(next.call, () -> platform.apply(next.call));
+            Either<Block, Reply> result = guards.get((deferrals + done.size()) % guards.size())
+                    .attempt(next.call, () -> {
+                        sent++;
+                        return platform.apply(next.call);
+                    });
             if (result.isLeft()) {
                 deferrals++;
                 add(next.call, result.getLeft().retryAt());
@@ -69,6 +80,27 @@ final class JobQueue {
 
     void runAll() {
         runUntil(Instant.MAX);
+    }
+
+    /** Runs so many jobs of each call to the end. A call takes the worker 10 ms. */
+    static JobQueue drain(
+            List<Guard> guards, SettableClock clock, List<Call> calls, int jobsEach, Function<Call, Reply> platform) {
+        JobQueue queue = new JobQueue(guards, clock, call -> {
+            Reply reply = platform.apply(call);
+            clock.advance(Duration.ofMillis(10));
+            return reply;
+        });
+        calls.forEach(call -> queue.add(call, call.account() + " ", jobsEach));
+        queue.runAll();
+        return queue;
+    }
+
+    int refused() {
+        return sent - done.size();
+    }
+
+    double deferralsAJob() {
+        return (double) deferrals / done.size();
     }
 
     List<String> jobsDone() {

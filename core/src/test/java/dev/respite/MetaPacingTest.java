@@ -7,12 +7,20 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Call;
+import dev.respite.http.Reply;
 import dev.respite.limit.Allowance;
+import dev.respite.limit.Store;
 import dev.respite.platform.Platforms;
 import dev.respite.testkit.SimulatedMeta;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,6 +30,9 @@ class MetaPacingTest extends Scenario {
             Call.of("GET", "https://graph.facebook.com/v21.0/act_7/ads").account("a");
     private static final Call INSIGHTS =
             Call.of("GET", "https://graph.facebook.com/v21.0/act_7/insights").account("a");
+
+    private static final Call SEARCH =
+            Call.of("GET", "https://graph.facebook.com/v21.0/search").account("a");
 
     private final Guard guard = guard(Platforms.META).maxWait(Duration.ZERO).build();
 
@@ -40,39 +51,107 @@ class MetaPacingTest extends Scenario {
     }
 
     @Test
-    void callsSlowAsUsageNears100AndSpeedUpAsItFalls() {
+    void aNearlyFullQuotaThatOthersHaveSpentIsReadAgainEveryFiveMinutes() {
         List<Long> gaps = new ArrayList<>();
-        for (int percent : new int[] {89, 90, 92, 94, 100, 93, 60}) {
+        for (int percent : new int[] {89, 94, 95, 99, 60}) {
             appUsage(percent);
             gaps.add(gap(FEED.account("b")).toSeconds());
             assertThat(guard.budgets(FEED)).extracting(Allowance::used).containsExactly((long) percent);
             clock.advance(gap(FEED));
         }
 
-        assertThat(gaps).containsExactly(0L, 3L, 33L, 300L, 300L, 100L, 0L);
+        assertThat(gaps).containsExactly(0L, 0L, 300L, 300L, 0L);
     }
 
     @Test
-    void aBacklogComesBackInTurnsAndALoneCallerAtOnce() {
-        appUsage(92);
-
-        List<Long> turns = new ArrayList<>();
-        for (int i = 0; i < 12; i++) {
-            turns.add(Duration.between(
-                            START, refuse(guard, FEED.job("job " + i), OK).retryAt())
-                    .toSeconds());
-        }
-
-        assertThat(turns).startsWith(33L, 66L, 99L).endsWith(300L, 300L);
-    }
-
-    @Test
-    void aCallGoesAsSoonAsTheClimbHasLeftTheWindow() {
-        appUsage(95);
-        advance(3500);
+    void afterARestartNoJobIsParkedBeyondTheNextReading() {
         appUsage(96);
 
-        assertThat(gap(FEED)).hasSeconds(100);
+        for (int i = 0; i < 500; i++) {
+            assertThat(refuse(guard, FEED.job("job " + i), OK).retryAt())
+                    .isBetween(START.plusSeconds(300), START.plusSeconds(301));
+        }
+    }
+
+    @Test
+    void theUsersCapTakesThePlaceOf100() {
+        Guard capped = guard(Platforms.META).budget("app-usage", 50).build();
+        SimulatedMeta meta = new SimulatedMeta(clock).appLimit(1000, ofHours(1));
+
+        while (capped.attempt(SEARCH, () -> send(meta, SEARCH)).isRight()) {
+            clock.advance(ofMillis(50));
+        }
+
+        assertThat(meta.accepted()).isBetween(450L, 500L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 8})
+    void aBacklogGetsTurnsThatHoldOnAnyNumberOfInstances(int instances) {
+        Store store = Store.inMemory();
+        List<Guard> guards = Stream.generate(
+                        () -> guard(Platforms.META).store(store).build())
+                .limit(instances)
+                .toList();
+        SimulatedMeta meta = new SimulatedMeta(clock).appLimit(300, ofHours(1));
+
+        JobQueue queue = JobQueue.drain(guards, clock, List.of(SEARCH), 3150, call -> send(meta, call));
+
+        assertThat(queue.refused()).isZero();
+        assertThat(queue.deferralsAJob()).isLessThan(3);
+        assertThat(clock.instant()).isBefore(START.plus(ofMinutes(11 * 60 + 30)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 60})
+    void aHeaderThatLagsMisleadsOnlyInTheFirstWindow(int seconds) {
+        SimulatedMeta meta = new SimulatedMeta(clock).appLimit(1000, ofHours(1));
+        List<Instant> calls = new ArrayList<>();
+
+        JobQueue queue = drain(SEARCH, 4500, call -> {
+            calls.add(clock.instant());
+            Instant then = clock.instant().minusSeconds(seconds);
+            Instant from = then.minus(ofHours(1));
+            long shown = calls.stream()
+                    .filter(at -> at.isAfter(from) && !at.isAfter(then))
+                    .count();
+            String usage = "X-App-Usage: {\"call_count\":" + shown / 10 + "}";
+            return send(meta, call).status() == 200 ? reply(200, "{}", usage) : metaError(4, usage);
+        });
+
+        assertThat(queue.refused()).isBetween(1, 2);
+        assertThat(queue.deferralsAJob()).isLessThan(3);
+        assertThat(clock.instant()).isBefore(START.plus(ofMinutes(4 * 60 + 30)));
+    }
+
+    @Test
+    void aQuotaThatGrowsIsFoundAgain() {
+        AtomicInteger quota = new AtomicInteger(300);
+        List<Instant> calls = new ArrayList<>();
+
+        drain(SEARCH, 280, call -> counted(calls, quota.get()));
+        quota.set(3000);
+        advance(600);
+        drain(SEARCH, 2000, call -> counted(calls, quota.get()));
+
+        assertThat(clock.instant()).isBefore(START.plus(ofMinutes(20)));
+    }
+
+    private Reply counted(List<Instant> calls, int quota) {
+        calls.add(clock.instant());
+        return reply(200, "{}", "X-App-Usage: {\"call_count\":" + 100 * calls.size() / quota + "}");
+    }
+
+    @Test
+    void afterOneReplyNoMoreFlyThanTheSmallestQuotaTakes() {
+        read(SEARCH, "X-App-Usage: {'call_count':0}");
+
+        long sent = IntStream.range(0, 3000)
+                .filter(i -> !guard.executeAsync(SEARCH, CompletableFuture<Reply>::new)
+                        .isDone())
+                .count();
+
+        assertThat(sent).isBetween(32L, 199L);
     }
 
     @Test
@@ -177,5 +256,9 @@ class MetaPacingTest extends Scenario {
 
         assertThat(meta.refused()).isZero();
         assertThat(meta.accepted()).isGreaterThan(6L * limit * 85 / 100);
+    }
+
+    private JobQueue drain(Call call, int jobs, Function<Call, Reply> platform) {
+        return JobQueue.drain(List.of(guard), clock, List.of(call), jobs, platform);
     }
 }

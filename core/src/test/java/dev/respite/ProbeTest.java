@@ -213,7 +213,7 @@ class ProbeTest extends Scenario {
     @Test
     void aStatedWaitNeedsNoProbe() {
         Guard guard = guard(Platforms.HTTP).build();
-        clock.set(refuse(guard, ITEMS, retryAfter(60)).until());
+        clock.set(refuse(guard, ITEMS, reply(413, "", "Retry-After: 60")).until());
 
         var first = inFlight(guard, ITEMS);
 

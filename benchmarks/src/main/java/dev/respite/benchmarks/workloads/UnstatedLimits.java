@@ -4,11 +4,13 @@ import static dev.respite.benchmarks.workloads.Figure.DEFERRALS;
 import static dev.respite.benchmarks.workloads.Figure.REFUSED_SHARE;
 import static dev.respite.benchmarks.workloads.Figure.TIME;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 
 import dev.respite.benchmarks.workloads.Job.Request;
 import dev.respite.benchmarks.workloads.Limit.Draw;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
@@ -36,8 +38,10 @@ final class UnstatedLimits {
             all.add(bare(
                     name + "sliding", scene -> fill(scene, accounts, 3000, Limit.sliding(scene.size, ofMinutes(1)))));
         }
+        all.add(bare("bare-fixed-10s", scene -> fill(scene, 1, 6000, Limit.fixed(scene.size, ofSeconds(10)))));
         all.add(bare("bare-each", UnstatedLimits::eachAccountsOwn));
         all.add(Workload.of("stray-429", 70, 100, UnstatedLimits::stray, TIME.atMost(1.02)));
+        all.add(Workload.of("stray-random", 70, 100, UnstatedLimits::atRandom));
         return List.copyOf(all);
     }
 
@@ -62,6 +66,16 @@ final class UnstatedLimits {
         for (int account = 0; account < 10; account++) {
             scene.add(1500, Request.of(POST, account, draw));
         }
+    }
+
+    /** A route with no limit, which refuses one call in 200 whatever the pace. */
+    private static void atRandom(Scene scene) {
+        long seed = scene.random.nextLong();
+        scene.server = () -> {
+            Random random = new Random(seed);
+            return (request, now) -> random.nextInt(2 * scene.size) == 0 ? SilentServer.REFUSED : SilentServer.ACCEPTED;
+        };
+        fill(scene, 1, 20_000, Limit.fixed(1_000_000, ofMinutes(1)));
     }
 
     /** About ten minutes of work for a route with no limit, which refuses one call. */

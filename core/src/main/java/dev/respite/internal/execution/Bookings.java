@@ -3,7 +3,9 @@ package dev.respite.internal.execution;
 import dev.respite.internal.state.DailyTotal;
 import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Key;
+import dev.respite.internal.state.LearnedRate;
 import dev.respite.internal.state.Line;
+import dev.respite.internal.state.Numbers;
 import dev.respite.internal.state.Turn;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -73,6 +75,22 @@ final class Bookings {
         return new Line.Ahead(Math.max(0, ahead.units() - reservedIn(key)), ahead.lastDue());
     }
 
+    /** The number that the call holds or would get. One that has just been refused was at the front, and stays there. */
+    long numberIn(Key key, Numbers numbers) {
+        Turn.Place place = turn == null ? null : turn.placeIn(key);
+        boolean justRefused = turn == null && !isNewcomer();
+        return justRefused ? numbers.front() : numbers.of(place == null ? Numbers.NONE : place.number(), place != null);
+    }
+
+    private long useNumber(Key key, boolean goes) {
+        if (!(draft.state(key).count(LearnedRate.NAME, now) instanceof LearnedRate rate)) {
+            return Numbers.NONE;
+        }
+        long number = numberIn(key, rate.numbers());
+        draft.change(key, state -> state.with(rate.with(number, goes), now));
+        return number;
+    }
+
     /** What the call counts for in a scope's line: its cost in the dearest budget there. */
     int unitsIn(Key key) {
         int units = 1;
@@ -86,7 +104,9 @@ final class Bookings {
 
     /** When the call may go without overtaking a job of its own account and route that was put off for a moment. */
     long behindParked() {
-        return call.job().isEmpty() || (turn != null && turn.reserved())
+        boolean orderedOtherwise =
+                (turn != null && turn.reserved()) || draws.stream().anyMatch(Draw::isLearnedRate);
+        return call.job().isEmpty() || orderedOtherwise
                 ? 0
                 : draft.state(call.route()).line().behindParked(isNewcomer() ? Long.MAX_VALUE : rank);
     }
@@ -120,7 +140,8 @@ final class Bookings {
                     draft.state(key).key(),
                     unitsIn(key),
                     keepsRank ? placeIn(key).rank() : due,
-                    keepsRank ? (placeIn(key).moves() + 1) % Line.MOVES_TOLD_APART : 0);
+                    keepsRank ? (placeIn(key).moves() + 1) % Line.MOVES_TOLD_APART : 0,
+                    useNumber(key, false));
             draft.change(key, state -> state.with(state.line().book(place, due, momentary, now)));
             places.add(place);
         }
@@ -154,6 +175,7 @@ final class Bookings {
 
     /** The call goes. A job that was held at another of its calls keeps its turn for that one. */
     void use() {
+        draws.stream().filter(Draw::isLearnedRate).forEach(draw -> useNumber(draw.key(), true));
         if (turn != null && turn.reserved()) {
             spendReserved(turn);
         } else if (turn != null && turn.route().equals(call.route().bucket())) {

@@ -211,7 +211,9 @@ final class Decision {
         List<Charge> charges = new ArrayList<>(draws.size());
         for (Draw draw : draws) {
             charges.add(draw.charge());
-            draft.change(draw.key(), state -> state.with(draw.count().take(draw.charge(), now), now));
+            draft.change(
+                    draw.key(),
+                    state -> state.withHold(state.hold(now)).with(draw.count().take(draw.charge(), now), now));
         }
         bookings.use();
         recordShares(true, null);

@@ -6,6 +6,7 @@ import dev.respite.internal.state.ColdStart;
 import dev.respite.internal.state.Count;
 import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Key;
+import dev.respite.internal.state.LearnedRate;
 import dev.respite.internal.state.ReportedWindow;
 import dev.respite.internal.state.Terms;
 import java.util.ArrayList;
@@ -27,7 +28,13 @@ record Draw(Charge charge, Count count, @Nullable FairShare share) {
                 continue;
             }
             Count count = draft.state(charge.key()).count(charge.terms().name(), now);
-            count = count == null ? Count.blank(charge.terms()) : count;
+            if (count == null) {
+                boolean ownRate = charge.terms().type() == Terms.Type.LEARNED_RATE
+                        && !charge.key().isAppWide();
+                count = ownRate
+                        ? LearnedRate.untried(now, draft.state(charge.key()).line())
+                        : Count.blank(charge.terms());
+            }
             if (count != null) {
                 draws.add(new Draw(charge, count, null));
             }
@@ -66,8 +73,15 @@ record Draw(Charge charge, Count count, @Nullable FairShare share) {
         return count instanceof ColdStart;
     }
 
+    boolean isLearnedRate() {
+        return count instanceof LearnedRate;
+    }
+
     /** As a {@code Block} names it. */
     String rule() {
+        if (isLearnedRate()) {
+            return LearnedRate.NAME;
+        }
         return isColdStart() ? "cold-start" : "budget." + Terms.budgetOf(count.name());
     }
 

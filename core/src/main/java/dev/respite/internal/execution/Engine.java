@@ -61,9 +61,11 @@ public final class Engine {
         breakers = new BreakerMirror(name, settings.platform(), settings.clock(), settings.circuitBreakerRegistry());
         pacer = new AppPacer(name, settings.rateLimiterRegistry(), settings.observeOnly());
         RouteMemory memory = new RouteMemory();
-        footprints = new Footprints(rules, memory, settings, state.instance());
+        Widening widening = new Widening(5);
+        RateLearning rates = new RateLearning(this, widening);
+        footprints = new Footprints(rules, memory, settings, rates, state.instance());
         gate = new Gate(this, breakers.forcedBuckets(), pacer);
-        recorder = new Recorder(this, new Settlement(this, memory), new DailyRefusals(this, memory));
+        recorder = new Recorder(this, new Settlement(this, memory), new DailyRefusals(this, memory), widening, rates);
         operations = new Operations(this);
 
         state.local().watch(watcher);

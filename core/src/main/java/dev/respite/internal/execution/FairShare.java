@@ -164,7 +164,9 @@ final class FairShare {
         long capacity = count.capacityPerWindow(charge);
         long expected = (long) Math.min((double) then.modestPerWindow(), MOST_EXPECTED * capacity);
         if (!count.refillsAtOnce()) {
-            Charge leaving = charge.withReserve(Math.max(charge.reservePercent(), ROLLING_RESERVE_PERCENT));
+            // In the first window no earlier call of the other tenants leaves it and makes room for their next.
+            int reserve = then.lastWeight() == 0 ? 2 * ROLLING_RESERVE_PERCENT : ROLLING_RESERVE_PERCENT;
+            Charge leaving = charge.withReserve(Math.max(charge.reservePercent(), reserve));
             return count.turnAt(leaving, (long) (units * (double) capacity / (capacity - expected)), from);
         }
         long window = count.window(charge);

@@ -21,9 +21,11 @@ final class Footprints {
     private final Rulebook rules;
     private final RouteMemory memory;
     private final Settings settings;
+    private final RateLearning rates;
     private final long instance;
 
-    Footprints(Rulebook rules, RouteMemory memory, Settings settings, long instance) {
+    Footprints(Rulebook rules, RouteMemory memory, Settings settings, RateLearning rates, long instance) {
+        this.rates = rates;
         this.rules = rules;
         this.memory = memory;
         this.settings = settings;
@@ -42,7 +44,7 @@ final class Footprints {
             ofAccount |= !claim.appWide();
         }
         RouteMemory.Known known = memory.of(route.name());
-        return (ofAccount && known.isCold(false)) || (ofApp && known.isCold(true));
+        return (ofAccount && known.isCold(false)) || (ofApp && known.isCold(true)) || rates.isContested(route.name());
     }
 
     List<Key> scopes(Call call, Route route) {
@@ -68,6 +70,7 @@ final class Footprints {
             charges.add(charge(claim, call));
         }
         Key own = Key.account(call.account(), route.lane());
+        rates.addCharges(charges, call.account(), route.name());
         addColdStart(charges, Key.account(call.account(), route.name()));
         addColdStart(charges, Key.app(route.name()));
         // A guard that only observes holds nothing back, so its jobs have no turns to keep.
@@ -131,7 +134,7 @@ final class Footprints {
     /** A limit that only spaces calls out never has room for all at once, so it is asked for no more than it can give. */
     private static Charge sum(Charge one, Charge other) {
         long most = switch (one.terms().type()) {
-            case USAGE -> 1;
+            case USAGE, LEARNED_RATE -> 1;
             case SLIDING -> Math.max(other.cost(), one.usable(one.terms().limit()));
             default -> Integer.MAX_VALUE;
         };

@@ -9,6 +9,7 @@ import dev.respite.internal.state.DailyTotal;
 import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
+import dev.respite.internal.state.LearnedRate;
 import dev.respite.internal.state.Level;
 import dev.respite.internal.state.ScopeState;
 import dev.respite.internal.state.TenantUse;
@@ -104,7 +105,8 @@ public final class Operations {
     }
 
     private boolean isSpent(Key key, Count count, long now) {
-        return (count instanceof DailyTotal daily && daily.spentLimit() > 0)
+        return count instanceof LearnedRate
+                || (count instanceof DailyTotal daily && daily.spentLimit() > 0)
                 || look(key, count)
                         .filter(charge -> count.turnAt(charge.withCost(1), 1, now) > now)
                         .isPresent();
@@ -147,6 +149,7 @@ public final class Operations {
             allowances.addAll(engine.state
                     .run(draft -> Draw.of(part, draft, now).stream()
                             .filter(draw -> !draw.isColdStart()
+                                    && !draw.isLearnedRate()
                                     && (draw.key().type() != Key.Type.TENANT || draw.count() instanceof TenantUse))
                             .map(draw -> allowance(draw, now))
                             .toList())

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class Recorder {
     private static final long WIDENED_CEILING = 15 * Widening.MINUTE;
 
+    /** An account's refusal that is only suspected to be the app's holds the others for about half a minute at most. */
+    private static final int MOST_STRIKES_ON_SUSPICION = 5;
+
     /**
      * What a reply meant for its call.
      *
@@ -34,12 +37,15 @@ final class Recorder {
     private final Engine engine;
     private final Settlement settlement;
     private final DailyRefusals dailyRefusals;
-    private final Widening widening = new Widening();
+    private final Widening widening;
+    private final RateLearning rates;
 
-    Recorder(Engine engine, Settlement settlement, DailyRefusals dailyRefusals) {
+    Recorder(Engine engine, Settlement settlement, DailyRefusals dailyRefusals, Widening widening, RateLearning rates) {
         this.dailyRefusals = dailyRefusals;
         this.engine = engine;
         this.settlement = settlement;
+        this.widening = widening;
+        this.rates = rates;
     }
 
     /**
@@ -59,7 +65,7 @@ final class Recorder {
         Map.Entry<Key, Hold> longest = null;
         try {
             // Blocks first, so that the callers whom the rest wakes find them.
-            longest = startBlocks(verdict, ticket, now);
+            longest = startBlocks(call, verdict, ticket, now);
             settlement.settle(call, ticket, outcome, verdict, now);
             endProbes(verdict, ticket, reply == null ? failure == null : !verdict.isInconclusive(), now);
             if (outcome == Receipt.Outcome.ACCEPTED && !widening.isIdle()) {
@@ -99,28 +105,41 @@ final class Recorder {
     }
 
     /** Returns the longest hold that is now on the call, as a stop if any of them is one. */
-    private Map.@Nullable Entry<Key, Hold> startBlocks(Verdict verdict, Ticket ticket, long now) {
+    private Map.@Nullable Entry<Key, Hold> startBlocks(Call call, Verdict verdict, Ticket ticket, long now) {
         Map.Entry<Key, Hold> longest = null;
         for (Limit found : verdict.limits()) {
             if (!found.blocksScope()) {
                 continue;
             }
             Limit limit = verdict.refused() ? dailyRefusals.learnFrom(found, ticket, now) : found;
-            Hold standing = start(limit, ticket, now);
+            boolean isReason =
+                    verdict.refused() && found.equals(verdict.limits().get(0));
+            Key paced = isReason ? rates.ownerOf(limit, call, now) : null;
+            Key key = paced == null ? Key.of(limit.scope()) : paced;
+            Hold standing = paced == null ? start(key, limit, ticket, now) : slowDown(paced, limit, ticket, now);
             if (limit.holdsCall()) {
                 Hold merged = longest == null ? standing : longest.getValue().merge(standing, now);
                 boolean longer =
                         longest == null || standing.until() > longest.getValue().until();
-                longest = Map.entry(longest == null || longer ? Key.of(limit.scope()) : longest.getKey(), merged);
+                longest = Map.entry(longest == null || longer ? key : longest.getKey(), merged);
             }
             widen(limit, ticket, now);
         }
         return longest;
     }
 
+    /** Where a learned pace has only just gone too fast, a short pause takes the place of a guessed block. */
+    private Hold slowDown(Key key, Limit limit, Ticket ticket, long now) {
+        long pauseEnd = limit.basis() == Basis.GUESS ? rates.shortPauseEnd(key, ticket, now) : 0;
+        Hold hold = pauseEnd == 0
+                ? start(key, limit, ticket, now)
+                : Hold.of(Kind.WAIT, limit.rule(), Basis.GUESS, pauseEnd, 0, pauseEnd);
+        rates.learn(key, limit, ticket, now, hold.until());
+        return hold;
+    }
+
     /** A guess doubles when its probe is refused, and not for each refusal that was already in flight. */
-    private Hold start(Limit limit, Ticket ticket, long now) {
-        Key key = Key.of(limit.scope());
+    private Hold start(Key key, Limit limit, Ticket ticket, long now) {
         Hold known = holdOn(key, now);
         int strikes = 0;
         if (known != null && known.basis() == Basis.GUESS && known.kind() == limit.kind()) {
@@ -128,6 +147,9 @@ final class Recorder {
             strikes = known.strikes() + (probed != null && probed.until() == known.until() ? 1 : 0);
         } else if (known != null && known.isLive(now)) {
             strikes = known.strikes();
+        }
+        if (key.isAppWide() && !limit.scope().isAppWide()) {
+            strikes = Math.min(strikes, MOST_STRIKES_ON_SUSPICION);
         }
         Hold hold = hold(strikes == 0 ? limit.atFirstSight() : limit, strikes);
         engine.state.changeBlock(key, state -> state.block(hold, now));
@@ -156,7 +178,7 @@ final class Recorder {
         Hold probed = ticket.probes().get(key);
         // A member that was refused before proves nothing about the others by being refused again.
         boolean confirmed = probed != null && !ticket.probes().containsKey(Key.of(limit.scope()));
-        if (confirmed || (probed == null && holdOn(key, now) == null && widening.suspect(wider, limit, now))) {
+        if (confirmed || (probed == null && holdOn(key, now) == null && widening.suspect(wider, limit.member(), now))) {
             int strikes = probed == null ? 0 : probed.strikes() + 1;
             long until = now + Math.min(Widening.MINUTE << Math.min(strikes, 4), WIDENED_CEILING);
             Hold hold = Hold.of(limit.kind(), limit.rule(), Basis.GUESS, until, strikes, until + 2 * WIDENED_CEILING);
@@ -171,7 +193,7 @@ final class Recorder {
         }
         for (Limit renewal : verdict.renewals()) {
             if (ticket.probes().containsKey(Key.of(renewal.scope())) && !verdict.refused()) {
-                start(renewal, ticket, now);
+                start(Key.of(renewal.scope()), renewal, ticket, now);
             }
         }
         // A refusal by another limit may have come before this one was even looked at.

@@ -76,6 +76,22 @@ final class Settlement {
         remember(route.name(), receipts);
         receipts.removeIf(receipt -> receipt.charge().terms().type() == Terms.Type.DAILY && !DailyTotal.needs(receipt));
         apply(receipts, route.name());
+        if (verdict.refused()) {
+            noteUsageRefusal(ticket, Key.of(verdict.limits().get(0).scope()), now);
+        }
+    }
+
+    /** A refusal shows that a percentage is spent, even while its header lags. */
+    private void noteUsageRefusal(Ticket ticket, Key refused, long now) {
+        for (Charge charge : ticket.charges()) {
+            if (charge.terms().type() == Terms.Type.USAGE && charge.key().equals(refused)) {
+                var unused = engine.change(draft -> draft.change(
+                        refused,
+                        state -> state.count(charge.terms().name(), now) instanceof Usage usage
+                                ? state.with(usage.refused(now), now)
+                                : state));
+            }
+        }
     }
 
     private static @Nullable Charge remove(List<Charge> charges, Claim claim) {
@@ -141,7 +157,7 @@ final class Settlement {
         Count cold = draft.state(new Key(key.type(), key.owner(), route)).count(ColdStart.NAME, receipt.at());
         Flight flight = cold instanceof ColdStart start ? start.flight() : Flight.NONE;
         return terms.type() == Terms.Type.USAGE
-                ? Usage.unread(terms.name(), flight)
+                ? Usage.unread(terms.name(), key.isAppWide(), flight)
                 : ReportedWindow.unread(terms.name(), flight);
     }
 }

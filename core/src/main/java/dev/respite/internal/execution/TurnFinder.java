@@ -5,6 +5,7 @@ import dev.respite.internal.state.Count;
 import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
+import dev.respite.internal.state.LearnedRate;
 import dev.respite.internal.state.Line;
 import dev.respite.internal.state.SlidingLog;
 import java.util.List;
@@ -85,6 +86,9 @@ final class TurnFinder {
 
     /** With no count to go by, the held calls follow each other a millisecond apart. */
     private long afterHold(Key key, long until) {
+        if (draws.stream().anyMatch(draw -> draw.isLearnedRate() && draw.key().equals(key))) {
+            return until;
+        }
         Line line = draft.state(key).line();
         if (bookings.isNewcomer()) {
             return Math.max(
@@ -103,7 +107,9 @@ final class TurnFinder {
         Count count = draw.count();
         Line line = draft.state(draw.line()).line();
         Line.Ahead ahead;
-        if (line.isEmpty() || bookings.hasReserved(draw.key())) {
+        if (count instanceof LearnedRate rate) {
+            ahead = new Line.Ahead(rate.numbers().ahead(bookings.numberIn(draw.key(), rate.numbers())), 0);
+        } else if (line.isEmpty() || bookings.hasReserved(draw.key())) {
             ahead = new Line.Ahead(0, 0);
         } else if (bookings.isNewcomer()) {
             ahead = line.aheadOfNewcomer(

@@ -1,6 +1,5 @@
 package dev.respite.internal.execution;
 
-import dev.respite.internal.rules.Limit;
 import dev.respite.platform.Scope;
 import java.util.HashMap;
 import java.util.List;
@@ -8,27 +7,31 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Notices when refusals of unclear ownership are really one wider limit: five members of a scope meet one within a
+ * Notices when refusals of unclear ownership are really one wider limit: enough members of a scope meet one within a
  * minute, with no success in that scope between them.
  */
 final class Widening {
     static final long MINUTE = 60_000;
 
-    private static final int MEMBERS = 5;
+    private final int enough;
 
     /** For each wider scope, when each member was last refused. The inner maps change only inside compute. */
     private final Map<Scope, Map<String, Long>> suspects = new ConcurrentHashMap<>();
 
     private volatile long nextPurge;
 
-    /** Counts a refusal, and returns whether it is the fifth. */
-    boolean suspect(Scope wider, Limit limit, long now) {
+    Widening(int enough) {
+        this.enough = enough;
+    }
+
+    /** Counts a refusal, and returns whether there are now enough. */
+    boolean suspect(Scope wider, String member, long now) {
         purge(now);
         Map<String, Long> left = suspects.compute(wider, (scope, known) -> {
             Map<String, Long> members = known == null ? new HashMap<>() : known;
             members.values().removeIf(at -> at < now - MINUTE);
-            members.put(limit.member(), now);
-            return members.size() < MEMBERS ? members : null;
+            members.put(member, now);
+            return members.size() < enough ? members : null;
         });
         return left == null;
     }

@@ -36,6 +36,7 @@ public final class Http {
                     RuleSpec.of("http.retry-after", WAIT)
                             .status(429)
                             .when(CommonRules.RETRY_AFTER)
+                            .with(RuleSpec.Trait.UNEXPLAINED)
                             .mayBeWholeAccount(BucketSpec.ROUTE),
                     CommonRules.unexplained("http").mayBeWholeAccount(BucketSpec.ROUTE))
             .build();

@@ -27,6 +27,6 @@ public final class CommonRules {
     }
 
     public static RuleSpec unexplained(String platform) {
-        return RuleSpec.of(platform + ".unexplained-429", WAIT).status(429);
+        return RuleSpec.of(platform + ".unexplained-429", WAIT).status(429).with(RuleSpec.Trait.UNEXPLAINED);
     }
 }

@@ -26,6 +26,7 @@ public final class Limit {
     private final boolean blocksScope;
     private final @Nullable Scope wider;
     private final String member;
+    private final boolean unexplainedRate;
 
     private Limit(RuleSpec rule, Scope scope, long stated, Basis basis, Exchange x) {
         this.rule = rule;
@@ -36,6 +37,11 @@ public final class Limit {
         this.holdsCall = x.route().buckets().contains(scope.bucket());
         String bucket = rule.members == null ? x.call().account() : x.route().nameOf(rule.members);
         this.wider = rule.wider == null || bucket == null || scope.isAppWide() ? null : rule.wider.scope(x);
+        this.unexplainedRate = rule.kind == Kind.WAIT
+                && rule.timing == null
+                && rule.firstGuess == 0
+                && !rule.isAdditional()
+                && (stated == Times.NONE || rule.has(Trait.UNEXPLAINED));
         this.member = bucket == null ? "" : bucket;
         this.blocksScope =
                 !rule.has(Trait.BLOCKS_NOTHING) && !(rule.bucket.onlyIfNamed && rule.bucket.nameFor(x) == null);
@@ -50,6 +56,7 @@ public final class Limit {
         this.holdsCall = limit.holdsCall;
         this.wider = limit.wider;
         this.member = limit.member;
+        this.unexplainedRate = limit.unexplainedRate;
         this.blocksScope = limit.blocksScope;
     }
 
@@ -157,6 +164,11 @@ public final class Limit {
     /** Whether it only reports that a window or a usage is spent, and says nothing of the call that met it. */
     public boolean isInPassing() {
         return rule.isAdditional();
+    }
+
+    /** Whether it says "too fast" and at most how long to pause, and its rule knows of no window behind it. */
+    public boolean isUnexplainedRate() {
+        return unexplainedRate;
     }
 
     /** Whether its scope includes the call that met it. */

@@ -36,6 +36,8 @@ public final class RuleSpec implements Cloneable {
         OWN_TIME,
         /** {@code Retry-After} may lengthen the rule's own time, but not shorten it. */
         AT_LEAST_OWN_TIME,
+        /** It says "too fast" and nothing of the limit behind it, even where it gives a time. */
+        UNEXPLAINED,
         /** It is no limit, whatever later rules would say. */
         LOOK_ALIKE
     }

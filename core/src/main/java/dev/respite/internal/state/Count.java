@@ -4,14 +4,15 @@ import dev.respite.platform.Basis;
 import org.jspecify.annotations.Nullable;
 
 /** The score of one limit. Each method that changes it returns a new one. The defaults are those of a count that holds nothing back. */
-public sealed interface Count permits SlidingLog, DailyTotal, ReportedWindow, Usage, ColdStart, Demand, TenantUse {
+public sealed interface Count
+        permits SlidingLog, DailyTotal, ReportedWindow, Usage, LearnedRate, ColdStart, Demand, TenantUse {
     /** The count before its first call; or null if only a reply can start it. */
     static @Nullable Count blank(Terms terms) {
         return switch (terms.type()) {
             case SLIDING -> new SlidingLog(terms.name(), Spending.NONE, 0);
             case DAILY -> new DailyTotal(terms.name(), Spending.NONE, Flight.NONE, 0, null);
             case REPORTED -> terms.documented() > 0 ? ReportedWindow.documented(terms) : null;
-            case USAGE -> null;
+            case USAGE, LEARNED_RATE -> null;
             case COLD_START -> new ColdStart(Flight.NONE);
         };
     }

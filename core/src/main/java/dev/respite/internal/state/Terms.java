@@ -28,6 +28,7 @@ public record Terms(
         DAILY,
         REPORTED,
         USAGE,
+        LEARNED_RATE,
         COLD_START
     }
 

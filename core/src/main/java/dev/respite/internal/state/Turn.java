@@ -16,8 +16,13 @@ public record Turn(String route, long due, boolean reserved, List<Place> places)
      *
      * @param rank its order among the others: the time that it was first given, which stays when its turn moves
      * @param moves how often its turn has moved
+     * @param number its place among the {@link Numbers} of the scope's learned rate, if that has one
      */
-    public record Place(Key key, int units, long rank, int moves) {}
+    public record Place(Key key, int units, long rank, int moves, long number) {
+        public Place(Key key, int units, long rank, int moves) {
+            this(key, units, rank, moves, Numbers.NONE);
+        }
+    }
 
     public @Nullable Place placeIn(Key key) {
         for (Place place : places) {

@@ -1,96 +1,140 @@
 package dev.respite.internal.state;
 
 import dev.respite.internal.rules.Reading;
-import dev.respite.platform.Basis;
 
 /**
- * A percentage of a rolling window whose size the platform does not tell.
+ * A percentage of a rolling window whose size the platform does not tell. It is turned into a number of calls, by
+ * counting our own.
  *
- * <p>From 90% on, calls are spaced. The gap triples with each point until a point lasts a sixth of the window, so that
- * the last tenth of the quota outlasts the window. The gap is longest for the smallest quota, Meta's 200 an hour; a larger
- * one takes more calls to move a point. Each call that goes brings a new reading, so a fall is noticed within one gap.
+ * <p>Say the header reads 95% when 1,900 of our calls are in the window. Then 1,900 is our limit, whoever else spends
+ * the quota, and a place comes free when one of those calls is a window old. So a backlog can be given exact turns, and a
+ * header that lags misleads only once. A later reading of 97% at 1,900 lowers the limit to 1,860. One that is well below
+ * what our calls should make drops it, and the next climb to 95% finds the new one.
  *
- * @param run replies since the percentage last moved
- * @param callsAPoint how many it took to raise it by a point
- * @param reliefAt when the calls behind the last climb to 90% will have left the window; one call goes then
+ * <p>While there is no room, one call still goes every five minutes for a fresh reading, unless our own calls have
+ * brought the usage to 98%.
+ *
+ * @param limit how many of our calls fit in a window; 0 until the usage has come near 95%
+ * @param unexplained usage that our calls do not account for, as after a restart
+ * @param answered our calls that the platform has counted, each until it leaves the window
  */
 public record Usage(
         String name,
+        boolean appWide,
         int percent,
-        int run,
-        int callsAPoint,
         long period,
         long readAt,
         long lastTake,
-        long reliefAt,
-        long expiresAt,
+        long limit,
+        Unexplained unexplained,
+        Spending answered,
         Flight flight)
         implements Count {
+    private static final int FULL = 95;
+    private static final int NEARLY_FULL = 85;
+    private static final int NO_PROBES_FROM = 98;
+    private static final int BACKGROUND_PAUSES_AT = 75;
+
     /** Below this, one account's reading is kept only while its calls are frequent. */
     private static final int WORTH_KEEPING = 50;
 
-    private static final int SLOW_FROM = 90;
-    private static final int SLOWEST_FROM = 94;
-    private static final int BACKGROUND_PAUSES_AT = 75;
     private static final long HOUR = 3_600_000;
 
-    /** A count for a first reading to fill in, with the calls that left before it was known. */
-    public static Usage unread(String name, Flight flight) {
-        return new Usage(name, 0, 0, 0, 0, 0, 0, 0, 0, flight);
+    /** Calls are logged in cells of 1/720 of the window, and once there are so many of those, of 1/60. */
+    private static final int FINE_CELLS = 32;
+
+    /**
+     * Points that somebody else has spent, or we before we counted. They may leave the window at any time, so a limit that
+     * was found beside them is found again a window later.
+     */
+    public record Unexplained(int points, long until) {
+        static final Unexplained NONE = new Unexplained(0, 0);
+
+        /** So few points are not worth a doubt. */
+        private static final int FEW = 5;
+
+        static Unexplained of(long points, long until) {
+            return points > FEW ? new Unexplained((int) Math.min(points, FULL - 1), until) : NONE;
+        }
+
+        boolean hasEnded(long now) {
+            return points > 0 && now >= until;
+        }
     }
 
-    private boolean isPaused(Charge charge) {
-        return percent >= 100 || (charge.background() && percent >= BACKGROUND_PAUSES_AT);
+    /** A count for a first reading to fill in, with the calls that left before it was known. */
+    public static Usage unread(String name, boolean appWide, Flight flight) {
+        return new Usage(name, appWide, 0, 0, 0, 0, 0, Unexplained.NONE, Spending.NONE, flight);
     }
 
     @Override
     public long turnAt(Charge charge, long units, long from) {
-        if (from >= expiresAt || (percent < SLOW_FROM && !isPaused(charge))) {
+        long probeAt = Math.max(from, Math.max(lastTake, readAt) + probeGap());
+        if (charge.background() && percent >= BACKGROUND_PAUSES_AT) {
+            return probeAt + units - 1;
+        }
+        if (limit == 0 || unexplained.hasEnded(from)) {
             return from;
         }
-        long gap = isPaused(charge) ? longestGap() : gap();
-        long next = Math.max(lastTake, readAt) + gap;
-        next = Math.max(from, lastTake < reliefAt ? Math.min(next, reliefAt) : next);
-        return Math.max(next, Math.min(next + (units - 1) * gap, from + longestGap()));
+        long freed = freedAt(units, Math.max(1, charge.usable(limit)), from);
+        boolean mostlyOurs = unexplained.points < FULL / 2;
+        boolean probes = !mostlyOurs || (units == 1 && percent < NO_PROBES_FROM);
+        return probes ? Math.min(freed, probeAt + units - 1) : freed;
+    }
+
+    /** When the last of so many calls finds a place. Later windows are taken to be free of what is unexplained. */
+    private long freedAt(long units, long places, long from) {
+        long flying = flight.units(from);
+        long missing = units - (places - answered.total(from) - flying);
+        if (missing <= 0) {
+            return from;
+        }
+        long beyond = Math.max(0, units - places) * (FULL - unexplained.points) / FULL;
+        long windows = (beyond + places - 1) / places;
+        missing -= Math.max(0, units - places) - beyond + windows * places;
+        long later = windows * (period + period / 720);
+        if (missing <= 0) {
+            return from + later + missing + places;
+        }
+        for (Spending.Cell cell : answered.after(from).cells()) {
+            if (missing <= cell.units()) {
+                return cell.until() + later + missing - 1;
+            }
+            missing -= cell.units();
+        }
+        return from + period + later + missing - 1;
     }
 
     @Override
     public long horizon(Charge charge, long at) {
-        return at + gap();
+        return limit == 0 ? at : at + period;
     }
 
-    @Override
-    public boolean mayFitAfterReplies(Charge charge, long units, long now) {
-        return units == 1 && flight.units(now) > 0 && !isPaused(charge);
-    }
-
-    /** Calls in flight will raise the reading. A point's worth of them may always be out. */
+    /** Calls in flight will raise the reading, so until the limit is known no more fly than could carry it to the top. */
     @Override
     public long flightRoom(Charge charge, long now) {
-        int slowFrom = charge.background() ? BACKGROUND_PAUSES_AT : SLOW_FROM;
-        return (long) scale() * Math.max(1, slowFrom - percent) - flight.units(now);
-    }
-
-    private long gap() {
-        double point = period / 6.0 / Math.pow(3, Math.max(0, SLOWEST_FROM - percent));
-        return (long) (point / scale());
-    }
-
-    private int scale() {
-        return Math.max(callsAPoint, run / 2);
-    }
-
-    private long longestGap() {
-        return period / 6 / fewestCallsAPoint(period);
-    }
-
-    private static int fewestCallsAPoint(long period) {
-        return (int) Math.max(2, 2 * period / HOUR);
+        int points = Math.max(1, (charge.background() ? BACKGROUND_PAUSES_AT : FULL) - percent);
+        return Math.max(callsAPoint(now) * points, limit / 4) - flight.units(now);
     }
 
     @Override
-    public Basis basis() {
-        return Basis.GUESS;
+    public long capacityPerWindow(Charge charge) {
+        return limit > 0 ? limit : callsAPoint(readAt) * FULL;
+    }
+
+    @Override
+    public long window(Charge charge) {
+        return period;
+    }
+
+    /** At least. Our calls make at most all of the usage, and Meta's smallest quotas are 200 an hour and 4,800 a day. */
+    private long callsAPoint(long now) {
+        return Math.max(Math.max(2, 2 * period / HOUR), answered.total(now) / (percent + 1));
+    }
+
+    /** Five minutes, or a twelfth of a window that is shorter than an hour. */
+    private long probeGap() {
+        return Math.min(period, HOUR) / 12;
     }
 
     @Override
@@ -100,43 +144,96 @@ public record Usage(
 
     @Override
     public Usage take(Charge charge, long now) {
+        Usage current = unexplained.hasEnded(now) ? withLimit(0, Unexplained.NONE) : this;
         return new Usage(
-                name, percent, run, callsAPoint, period, readAt, now, reliefAt, expiresAt, flight.depart(charge, now));
+                name,
+                appWide,
+                percent,
+                period,
+                readAt,
+                now,
+                current.limit,
+                current.unexplained,
+                answered,
+                flight.depart(charge, now));
     }
 
     @Override
     public Usage settle(Receipt receipt) {
-        Flight landed = flight.land(receipt);
         Reading reading = receipt.reading();
+        long now = receipt.at();
+        long window = reading == null ? period : reading.period();
+        long grain = Math.max(1, window / (answered.cells().size() < FINE_CELLS ? 720 : 60));
+        long leavesAt = (now + window + grain - 1) / grain * grain;
+        Spending logged =
+                answered.plus(receipt.counted(), leavesAt, receipt.charge().instance(), now);
+        Usage landed = new Usage(
+                name, appWide, percent, window, readAt, lastTake, limit, unexplained, logged, flight.land(receipt));
         if (reading == null) {
             // The header is often absent. A reading that fresh replies no longer repeat ages out.
-            boolean aged = receipt.outcome() == Receipt.Outcome.ACCEPTED && receipt.sentAt() >= readAt + longestGap();
-            return new Usage(
-                    name, aged ? 0 : percent, run, callsAPoint, period, readAt, lastTake, reliefAt, expiresAt, landed);
+            boolean aged = receipt.outcome() == Receipt.Outcome.ACCEPTED && receipt.sentAt() >= readAt + probeGap();
+            return aged ? landed.withReading(0, readAt).withLimit(0, Unexplained.NONE) : landed;
         }
-        long now = receipt.at();
+        // Of the reading's limit, which the user may have lowered from 100.
         int read = (int) ((reading.limit() - reading.remaining()) * 100 / reading.limit());
-        int fewest = fewestCallsAPoint(reading.period());
-        int perPoint = Math.max(callsAPoint, fewest);
-        if (read > percent) {
-            perPoint = Math.max(fewest, Math.min((run + 1) / (read - percent), 2 * Math.min(perPoint, 1 << 20)));
-        }
         // A lower reading counts only from a call that left after the last reading came: an earlier one is just late.
-        boolean fresh = receipt.sentAt() >= readAt;
-        boolean moved = read > percent || (read < percent && fresh);
-        int after = moved ? read : percent;
-        boolean worthKeeping = after >= WORTH_KEEPING || receipt.charge().key().isAppWide();
-        return new Usage(
-                name,
-                after,
-                moved ? 0 : Math.min(run + 1, 1 << 20),
-                perPoint,
-                reading.period(),
-                moved || (read == percent && fresh) ? now : readAt,
-                lastTake,
-                read >= SLOW_FROM && percent < SLOW_FROM ? now + reading.period() : reliefAt,
-                now + (worthKeeping ? reading.period() : Hold.LEASE),
-                landed);
+        if (read <= percent && receipt.sentAt() < readAt) {
+            return landed;
+        }
+        Usage updated = landed.withReading(read, now);
+        if (readAt == 0) {
+            updated = updated.withLimit(0, Unexplained.of(read, now + window));
+        }
+        if (updated.limit == 0 && read >= NEARLY_FULL && read < FULL) {
+            return updated.projectedFrom(read, now);
+        }
+        if (read < FULL) {
+            return updated.withRoomShown(now);
+        }
+        // While places come free and are taken again, a header that lags may show the top of the last window.
+        boolean news = updated.limit == 0 || (read > percent && read > FULL + 1);
+        return news ? updated.filledTo(read, now) : updated;
+    }
+
+    /** The platform has refused a call for this quota, whatever a header that lags may say. */
+    public Usage refused(long now) {
+        return filledTo(Math.max(percent, 100), now);
+    }
+
+    /** Carries the climb so far on to the top, once our own calls have made enough of it to tell. */
+    private Usage projectedFrom(int read, long now) {
+        double ours = read + 0.5 - unexplained.points;
+        double calls = answered.total(now) + flight.units(now) / 2.0;
+        return ours < FULL / 2.0 ? this : withLimit((long) (calls * (FULL - unexplained.points) / ours), unexplained);
+    }
+
+    private Usage filledTo(int usage, long now) {
+        long fitting = Math.max(1, (answered.total(now) + flight.units(now)) * FULL / usage);
+        if (limit == 0) {
+            return withLimit(fitting, unexplained);
+        }
+        long lost = FULL - (FULL - unexplained.points) * fitting / limit;
+        boolean crowdedOut = fitting < limit * 9 / 10;
+        return withLimit(Math.min(limit, fitting), crowdedOut ? Unexplained.of(lost, now + period) : unexplained);
+    }
+
+    /** Raises the limit, going only by the calls that even a header that lags has seen and that it still counts. */
+    private Usage withRoomShown(long now) {
+        long lag = period / 60;
+        long seen = answered.total(now + lag) - answered.total(now + period - lag);
+        long fitting = seen * FULL / (percent + 1);
+        if (limit == 0 || fitting <= limit) {
+            return this;
+        }
+        return withLimit(fitting > limit * 11 / 10 ? 0 : fitting, unexplained);
+    }
+
+    private Usage withReading(int read, long at) {
+        return new Usage(name, appWide, read, period, at, lastTake, limit, unexplained, answered, flight);
+    }
+
+    private Usage withLimit(long calls, Unexplained beside) {
+        return new Usage(name, appWide, percent, period, readAt, lastTake, calls, beside, answered, flight);
     }
 
     @Override
@@ -147,19 +244,25 @@ public record Usage(
         Usage newer = readAt > other.readAt ? this : other;
         return new Usage(
                 name,
+                appWide,
                 newer.percent,
-                newer.run,
-                newer.callsAPoint,
                 newer.period,
                 newer.readAt,
                 Math.max(lastTake, other.lastTake),
-                newer.reliefAt,
-                newer.expiresAt,
+                newer.limit,
+                newer.unexplained,
+                answered.join(other.answered, join),
                 flight.join(other.flight, join));
     }
 
     @Override
     public Level level(Charge charge, long now) {
-        return new Level(now < expiresAt ? percent : 0, 100, 0);
+        return new Level(percent, 100, 0);
+    }
+
+    @Override
+    public long expiresAt() {
+        boolean worthKeeping = percent >= WORTH_KEEPING || limit > 0 || appWide;
+        return readAt + (worthKeeping ? period + probeGap() : Hold.LEASE);
     }
 }

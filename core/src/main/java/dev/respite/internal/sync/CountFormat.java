@@ -1,10 +1,13 @@
 package dev.respite.internal.sync;
 
+import dev.respite.internal.state.Climb;
 import dev.respite.internal.state.ColdStart;
 import dev.respite.internal.state.Count;
 import dev.respite.internal.state.DailyTotal;
 import dev.respite.internal.state.Demand;
 import dev.respite.internal.state.Flight;
+import dev.respite.internal.state.LearnedRate;
+import dev.respite.internal.state.Numbers;
 import dev.respite.internal.state.ReportedWindow;
 import dev.respite.internal.state.SlidingLog;
 import dev.respite.internal.state.Spending;
@@ -38,6 +41,9 @@ final class CountFormat {
         } else if (count instanceof Usage usage) {
             begin(out, 'U', usage);
             writeUsage(out, usage);
+        } else if (count instanceof LearnedRate rate) {
+            begin(out, 'L', rate);
+            writeRate(out, rate);
         } else if (count instanceof ColdStart cold) {
             begin(out, 'C', cold);
             writeFlight(out, cold.flight());
@@ -72,6 +78,7 @@ final class CountFormat {
                         in.readBoolean() ? new DailyTotal.Refusal(in.readLong(), in.readLong()) : null);
             case 'R' -> readWindow(in, name);
             case 'U' -> readUsage(in, name);
+            case 'L' -> readRate(in);
             case 'C' -> new ColdStart(readFlight(in));
             case 'T' ->
                 new TenantUse(name, in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readBoolean());
@@ -117,24 +124,56 @@ final class CountFormat {
     }
 
     private static void writeUsage(DataOutput out, Usage usage) throws IOException {
+        out.writeBoolean(usage.appWide());
         out.writeInt(usage.percent());
-        out.writeInt(usage.run());
-        out.writeInt(usage.callsAPoint());
-        Fields.writeLongs(out, usage.period(), usage.readAt(), usage.lastTake(), usage.reliefAt(), usage.expiresAt());
+        Fields.writeLongs(out, usage.period(), usage.readAt(), usage.lastTake(), usage.limit());
+        out.writeInt(usage.unexplained().points());
+        out.writeLong(usage.unexplained().until());
+        writeSpending(out, usage.answered());
         writeFlight(out, usage.flight());
     }
 
     private static Usage readUsage(DataInput in, String name) throws IOException {
         return new Usage(
                 name,
+                in.readBoolean(),
                 in.readInt(),
-                in.readInt(),
-                in.readInt(),
                 in.readLong(),
                 in.readLong(),
                 in.readLong(),
                 in.readLong(),
+                new Usage.Unexplained(in.readInt(), in.readLong()),
+                readSpending(in),
+                readFlight(in));
+    }
+
+    private static void writeRate(DataOutput out, LearnedRate rate) throws IOException {
+        Climb climb = rate.climb();
+        for (Climb.Stretch stretch : List.of(climb.measured(), climb.current())) {
+            out.writeDouble(stretch.calls());
+            out.writeDouble(stretch.millis());
+        }
+        out.writeDouble(climb.refusedPace());
+        out.writeLong(climb.inARow());
+        out.writeDouble(rate.nextAt());
+        Fields.writeLongs(out, rate.firstRefusedAt(), rate.refusedAt(), rate.pausedUntil());
+        Numbers numbers = rate.numbers();
+        Fields.writeLongs(out, numbers.served(), numbers.issued(), numbers.keptFrom(), numbers.keptUntil());
+        writeFlight(out, rate.flight());
+    }
+
+    private static LearnedRate readRate(DataInput in) throws IOException {
+        return new LearnedRate(
+                new Climb(
+                        new Climb.Stretch(in.readDouble(), in.readDouble()),
+                        new Climb.Stretch(in.readDouble(), in.readDouble()),
+                        in.readDouble(),
+                        in.readLong()),
+                in.readDouble(),
                 in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                new Numbers(in.readLong(), in.readLong(), in.readLong(), in.readLong()),
                 readFlight(in));
     }
 

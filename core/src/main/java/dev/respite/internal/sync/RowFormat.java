@@ -182,6 +182,7 @@ public final class RowFormat {
             out.writeInt(place.units());
             out.writeLong(place.rank());
             out.writeInt(place.moves());
+            out.writeLong(place.number());
         });
     }
 
@@ -190,6 +191,8 @@ public final class RowFormat {
                 Fields.readName(in),
                 in.readLong(),
                 in.readBoolean(),
-                Fields.readList(in, () -> new Turn.Place(readKey(in), in.readInt(), in.readLong(), in.readInt())));
+                Fields.readList(
+                        in,
+                        () -> new Turn.Place(readKey(in), in.readInt(), in.readLong(), in.readInt(), in.readLong())));
     }
 }

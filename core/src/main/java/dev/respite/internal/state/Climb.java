@@ -1,0 +1,127 @@
+package dev.respite.internal.state;
+
+/**
+ * The search for a rate that only refusals show. It suits token buckets, and fixed and sliding windows.
+ *
+ * <p>Two rates enclose the true one. The calls that passed between two refusals, divided by the time that they and the
+ * pause after them took, is no more than the server allows. The pace at which the second refusal came is too much. Calls
+ * start again just under the first rate and climb to the second, over three times as many calls as passed before. So
+ * each refusal brings the two closer, and the next one later.
+ *
+ * <p>Say 100 calls pass at once, and 64 s later the server takes calls again. That measures 1.6 a second. The pace starts
+ * at 1.5 and heads for eight times the measure, but after 100 calls it is refused, at 5.1. The next climb heads for 5.1 and
+ * is refused at 2.8, and so on. A climb that is not refused goes on, until the limit is forgotten.
+ *
+ * @param measured what passed in the last climb; with no calls in it, only how long the first pause has lasted
+ * @param current what has passed in this one
+ * @param refusedPace the calls a millisecond at which the last climb ended
+ * @param inARow the calls that have passed since any was refused
+ */
+public record Climb(Stretch measured, Stretch current, double refusedPace, long inARow) {
+    static final Climb NONE = new Climb(Stretch.NONE, Stretch.NONE, 0, 0);
+
+    /** The share of the measured rate at which a climb starts. */
+    private static final double START = 0.95;
+
+    /** Its top is no more than this many times the measured rate. */
+    private static final double STEEPEST = 8;
+
+    /** How many times the measured calls it takes to the top, and how many calls at most. */
+    private static final double LENGTH = 3;
+
+    private static final double LONGEST = 6_000;
+
+    /** Past the top, the pace doubles with each further length. The limit is forgotten after so many lengths. */
+    private static final int LAST_LENGTH = 5;
+
+    /** The weight that the earlier measurement keeps in a new one. */
+    private static final double MEMORY = 0.25;
+
+    /** A refusal after more successes than this ends no climb, or a server that refuses at random would halt the pace. */
+    private static final int LONE_AFTER = 24;
+
+    private static final double ROUGH_MILLIS = 5_000;
+
+    /** Calls that passed, and the time that they took. Time in which no call was waiting is left out. */
+    public record Stretch(double calls, double millis) {
+        static final Stretch NONE = new Stretch(0, 0);
+
+        Stretch plus(double moreCalls, double moreMillis) {
+            return new Stretch(calls + moreCalls, millis + moreMillis);
+        }
+    }
+
+    boolean hasPace() {
+        return measured.calls > 0;
+    }
+
+    /** Calls a millisecond. The climb is steep at first, and slow near the top. */
+    double pace() {
+        double low = START * measuredRate();
+        double progress = progress();
+        return progress < 1 ? low * Math.pow(top() / low, Math.sqrt(progress)) : top() * Math.pow(2, progress - 1);
+    }
+
+    /** How long so many calls take if all goes well: the first well above the pace, and later ones just above the measure. */
+    double timeAtLeast(long calls) {
+        if (isRough()) {
+            return calls / Math.max(pace(), top());
+        }
+        double soon = Math.min((double) calls, measured.calls);
+        double later = progress() < 1 ? measuredRate() * Math.pow(top() / measuredRate(), 0.1) : pace();
+        return soon / Math.max(pace(), Math.sqrt(pace() * top())) + (calls - soon) / later;
+    }
+
+    /** Whether the measurement was so short that its pause may have been most of it. */
+    boolean isRough() {
+        return measured.millis < ROUGH_MILLIS;
+    }
+
+    private double top() {
+        return Math.min(refusedPace, STEEPEST * measuredRate());
+    }
+
+    private double measuredRate() {
+        return Math.min(measured.calls / measured.millis, refusedPace);
+    }
+
+    /** 0 at the start and 1 at the top. */
+    private double progress() {
+        return current.calls / Math.min(LENGTH * measured.calls, LONGEST);
+    }
+
+    boolean hasFoundNoLimit() {
+        return hasPace() && progress() >= LAST_LENGTH;
+    }
+
+    boolean wouldOutliveARefusal() {
+        return hasPace() && inARow > LONE_AFTER;
+    }
+
+    Climb passed() {
+        return new Climb(measured, current.plus(1, 0), refusedPace, inARow + 1);
+    }
+
+    Climb took(double millis) {
+        return new Climb(measured, current.plus(0, millis), refusedPace, inARow);
+    }
+
+    /** For what turns out to belong to the last climb: the calls that were in flight at its end, or a longer pause. */
+    Climb amended(int calls, double millis) {
+        return new Climb(measured.plus(hasPace() ? calls : 0, millis), current, refusedPace, inARow);
+    }
+
+    Climb afterLoneRefusal(double pause) {
+        return new Climb(measured, current.plus(0, pause), refusedPace, 0);
+    }
+
+    /** The next climb. If no call has passed in this one, the last one's pause was only too short. */
+    Climb ended(long pause) {
+        if (current.calls == 0) {
+            return new Climb(measured.plus(0, current.millis + pause), Stretch.NONE, refusedPace, 0);
+        }
+        double kept = hasPace() ? MEMORY : 0;
+        Stretch fresh = current.plus(kept * measured.calls, kept * measured.millis + Math.max(1, pause));
+        return new Climb(fresh, Stretch.NONE, hasPace() ? pace() : Double.MAX_VALUE, 0);
+    }
+}

@@ -1,0 +1,205 @@
+package dev.respite.internal.state;
+
+/**
+ * A limit that shows itself only in refusals. Calls go evenly, at the pace that a {@link Climb} has reached, in the order
+ * of their {@link Numbers}.
+ *
+ * <p>One refusal measures nothing, and may be a stray. Until calls have passed between two there is no pace: one call flies,
+ * and one more for each that passes.
+ *
+ * @param nextAt when the next call may go, with the fraction of a millisecond that a fast pace needs
+ * @param refusedAt when the last climb ended; 0 if the limit is only suspected
+ * @param flight kept only while there is no pace
+ */
+public record LearnedRate(
+        Climb climb,
+        double nextAt,
+        long firstRefusedAt,
+        long refusedAt,
+        long pausedUntil,
+        Numbers numbers,
+        Flight flight)
+        implements Count {
+    public static final String NAME = "learned-rate";
+
+    /** No turn is further off than so many times the age of the first refusal, with no pace, a rough one and a better. */
+    private static final double BLIND_REACH = 4;
+
+    private static final double ROUGH_REACH = 1;
+    private static final double REACH = 16;
+
+    /** Without a pace, the limit is hoped to take so many calls in the time that it has been shut. */
+    private static final double HOPED_CALLS = 100;
+
+    /** A quick reply, in milliseconds. */
+    private static final long ROUND_TRIP = 100;
+
+    private static final long SECOND = 1_000;
+    private static final long MINUTE = 60_000;
+
+    /** How long a refusal is remembered that has led to no pace. */
+    private static final long BLIND_MEMORY = 15 * MINUTE;
+
+    /** For a limit that is only suspected. */
+    public static LearnedRate untried(long now, Line line) {
+        return new LearnedRate(Climb.NONE, 0, 0, 0, now, Numbers.from(now, line.length(now)), Flight.NONE);
+    }
+
+    public boolean wasRefused() {
+        return refusedAt > 0;
+    }
+
+    /** A call that left at {@code sentAt} was refused, and none may go before {@code pauseEnd}. */
+    public LearnedRate refused(long sentAt, long now, long pauseEnd) {
+        long until = Math.max(pausedUntil, pauseEnd);
+        long pause = Math.max(0, until - Math.max(now, pausedUntil));
+        if (!wasRefused()) {
+            return new LearnedRate(Climb.NONE.ended(pause), 0, now, now, until, numbers, flight);
+        }
+        if (sentAt < refusedAt) {
+            // It was in flight when the last climb ended, so it is no news.
+            return new LearnedRate(
+                    climb.amended(0, (double) pause), nextAt, firstRefusedAt, refusedAt, until, numbers, flight);
+        }
+        if (climb.wouldOutliveARefusal() && pause < SECOND) {
+            // Only at a fast pace. At a slow one, going on too fast for a while costs more than a needless new climb.
+            Climb goesOn = climb.afterLoneRefusal((double) pause);
+            return new LearnedRate(goesOn, nextAt, firstRefusedAt, refusedAt, until, numbers, flight);
+        }
+        Climb next = climb.ended(pause);
+        return new LearnedRate(
+                next, nextAt, firstRefusedAt, now, until, numbers, next.hasPace() ? Flight.NONE : flight);
+    }
+
+    /**
+     * Whether a refusal of this call may only show that the pace is a little too fast. Then {@link #shortPause} is tried
+     * first, where a block of a second would waste many calls.
+     */
+    public boolean mayBeJustTooFast(long sentAt) {
+        return climb.hasPace() && (climb.inARow() > 0 || sentAt < pausedUntil);
+    }
+
+    public long shortPause() {
+        return (long) Math.min(SECOND, Math.ceil(2 / climb.pace()));
+    }
+
+    /** Whether no call has passed since the last refusal, and the pauses have not yet doubled to half a minute. */
+    public boolean isBrieflyShut() {
+        return climb.inARow() == 0 && (climb.current().calls() > 0 || pausedUntil - refusedAt < MINUTE / 2);
+    }
+
+    /** This rate with a number given to a call that waits, or with that of a call that goes marked as served. */
+    public LearnedRate with(long number, boolean goes) {
+        if (goes && mayBeStray() && numbers.ahead(number) > 0) {
+            return this;
+        }
+        Numbers changed = goes ? numbers.serve(number) : numbers.issue(number);
+        return new LearnedRate(climb, nextAt, firstRefusedAt, refusedAt, pausedUntil, changed, flight);
+    }
+
+    /**
+     * While it may, whoever asks goes if there is room. The calls that the first pause put off are now at the back of the
+     * user's queue, and holding back the whole queue for them would cost far more than the pause did.
+     */
+    private boolean mayBeStray() {
+        return refusedAt == firstRefusedAt;
+    }
+
+    private long allowedInFlight(long now) {
+        return flight.allowance(1 + climb.inARow(), now);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    /**
+     * A job that is put off cannot be called back, and the pace is a guess, so turns err on the early side. They count
+     * from the last call and not from now: that way the turns of jobs that never come back pass by themselves.
+     */
+    @Override
+    public long turnAt(Charge charge, long units, long from) {
+        long next = Math.max((long) nextAt, pausedUntil);
+        if (climb.hasPace()) {
+            return Math.max(from, early(next, climb.timeAtLeast(units - 1), climb.isRough() ? ROUGH_REACH : REACH));
+        }
+        long room = allowedInFlight(from) - flight.units(from);
+        if (units <= room || (room > 0 && mayBeStray() && climb.inARow() > 0)) {
+            return Math.max(from, next);
+        }
+        double shut = mayBeStray() ? SECOND : Math.max(SECOND, climb.measured().millis());
+        double wait = ROUND_TRIP + (units - room) * shut / HOPED_CALLS / allowedInFlight(from);
+        return Math.max(from, early(flight.units(from) > 0 ? Math.max(from, next) : next, wait, BLIND_REACH));
+    }
+
+    /** Hardly shortens a short wait, and keeps the longest within reach. */
+    private long early(long start, double wait, double reachInAges) {
+        double reach = reachInAges * Math.max(SECOND, wasRefused() ? start - firstRefusedAt : 0);
+        return start + (long) Math.ceil(wait * reach / (wait + reach));
+    }
+
+    @Override
+    public boolean mayFitAfterReplies(Charge charge, long units, long now) {
+        return now >= pausedUntil && flight.units(now) > 0;
+    }
+
+    @Override
+    public LearnedRate take(Charge charge, long now) {
+        double gap = climb.hasPace() ? 1 / climb.pace() : 0;
+        // A longer silence was not the limit's doing: nobody asked.
+        double late = Math.max(0, now - Math.max(nextAt, (double) pausedUntil));
+        double busy = gap + (late <= (climb.hasPace() ? gap : 2 * ROUND_TRIP) ? late : 0);
+        Flight flying = climb.hasPace() ? flight : flight.depart(charge, now);
+        return new LearnedRate(
+                climb.took(busy),
+                Math.max(nextAt, (double) now) + gap,
+                firstRefusedAt,
+                refusedAt,
+                pausedUntil,
+                numbers,
+                flying);
+    }
+
+    @Override
+    public LearnedRate settle(Receipt receipt) {
+        Climb after = climb;
+        if (receipt.outcome() == Receipt.Outcome.ACCEPTED) {
+            after = receipt.sentAt() < refusedAt ? climb.amended(1, 0) : climb.passed();
+        }
+        return new LearnedRate(after, nextAt, firstRefusedAt, refusedAt, pausedUntil, numbers, flight.land(receipt));
+    }
+
+    @Override
+    public Count join(Count stored, Join join) {
+        if (!(stored instanceof LearnedRate other)) {
+            return stored;
+        }
+        LearnedRate newer = refusedAt > other.refusedAt ? this : other;
+        return new LearnedRate(
+                newer.climb,
+                Math.max(nextAt, other.nextAt),
+                newer.firstRefusedAt,
+                newer.refusedAt,
+                Math.max(pausedUntil, other.pausedUntil),
+                other.numbers,
+                flight.join(other.flight, join));
+    }
+
+    @Override
+    public Level level(Charge charge, long now) {
+        return new Level(0, 0, 0);
+    }
+
+    /** A rate is for a backlog, so it is forgotten soon after the last call. A refusal with no call since is kept longer. */
+    @Override
+    public long expiresAt() {
+        long measured = (long) climb.measured().millis();
+        long idle = Math.max((long) nextAt, pausedUntil) + Math.max(MINUTE, measured / 4);
+        if (climb.hasPace()) {
+            return climb.hasFoundNoLimit() ? 0 : idle;
+        }
+        long forgotten = pausedUntil + Math.max(BLIND_MEMORY, measured);
+        return wasRefused() && climb.inARow() == 0 ? forgotten : Math.min(idle, forgotten);
+    }
+}

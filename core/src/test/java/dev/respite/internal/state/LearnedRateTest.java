@@ -1,0 +1,131 @@
+package dev.respite.internal.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LearnedRateTest {
+    private static final Charge CHARGE = new Charge(
+            Key.account("a", "POST /items"), Terms.of(LearnedRate.NAME, Terms.Type.LEARNED_RATE), 1, false, 0, 1);
+
+    private long now = 1_000_000;
+    private LearnedRate rate = LearnedRate.untried(now, Line.EMPTY).refused(now, now, now + 1000);
+
+    private void pass(int calls) {
+        for (int i = 0; i < calls; i++) {
+            now = rate.turnAt(CHARGE, 1, now);
+            rate = rate.take(CHARGE, now)
+                    .settle(new Receipt(CHARGE, true, Receipt.Outcome.ACCEPTED, 1, null, now, now));
+        }
+    }
+
+    private void refuse(long pause) {
+        rate = rate.refused(now, now, now + pause);
+    }
+
+    private double callsASecond() {
+        return 1000 / (rate.take(CHARGE, now).nextAt() - Math.max((double) now, rate.nextAt()));
+    }
+
+    @Test
+    void climbsFromJustUnderWhatPassedTowardsWhatWasRefused() {
+        pass(100);
+        refuse(64_000);
+        assertThat(callsASecond()).isCloseTo(1.48, within(0.01));
+
+        pass(100);
+        assertThat(callsASecond()).isCloseTo(5.1, within(0.05));
+        refuse(30_000);
+
+        pass(100);
+        assertThat(callsASecond()).isCloseTo(2.8, within(0.1));
+    }
+
+    @Test
+    void aClimbThatIsNeverRefusedEndsInNoLimit() {
+        pass(10);
+        refuse(10_000);
+
+        pass(149);
+        assertThat(rate.expiresAt()).isGreaterThan(now);
+        pass(1);
+        assertThat(rate.expiresAt()).isLessThan(now);
+    }
+
+    @Test
+    void aRefusalThatWasAlreadyInFlightLowersNothing() {
+        pass(100);
+        refuse(10_000);
+        double before = callsASecond();
+
+        rate = rate.refused(now - 1, now, now + 10_000);
+
+        assertThat(callsASecond()).isEqualTo(before);
+    }
+
+    @Test
+    void aLoneRefusalEndsNoClimbButASecondOneSoonAfterDoes() {
+        pass(100);
+        refuse(10_000);
+        pass(50);
+        double before = callsASecond();
+
+        refuse(rate.shortPause());
+        assertThat(callsASecond()).isCloseTo(before, within(0.01));
+
+        pass(3);
+        refuse(rate.shortPause());
+        assertThat(callsASecond()).isLessThan(before * 0.7);
+    }
+
+    @Test
+    void turnsAreInOrderAndNoneIsFarOffWhileLittleIsKnown() {
+        pass(1);
+        refuse(1000);
+
+        assertThat(rate.turnAt(CHARGE, 1, now)).isLessThan(rate.turnAt(CHARGE, 2, now));
+        assertThat(rate.turnAt(CHARGE, 1_000_000, now))
+                .isGreaterThan(rate.turnAt(CHARGE, 100, now))
+                .isLessThan(now + 60_000);
+    }
+
+    @Test
+    void joiningKeepsTheLaterRefusalAndTheLongerPause() {
+        LearnedRate earlier = rate.refused(now, now, now + 500_000);
+        pass(20);
+        refuse(2000);
+        Join join = new Join(1, false, now);
+
+        LearnedRate joined = (LearnedRate) rate.join(earlier, join);
+
+        assertThat(joined.climb()).isEqualTo(rate.climb());
+        assertThat(joined.pausedUntil()).isEqualTo(earlier.pausedUntil());
+        assertThat(joined.join(earlier, join)).isEqualTo(joined);
+    }
+
+    @Test
+    void aCallThatManyHavePassedTakesANewNumber() {
+        Numbers numbers = new Numbers(1000, 1500, 0, 0);
+
+        assertThat(numbers.ahead(numbers.of(1200, true))).isEqualTo(199);
+        assertThat(numbers.ahead(numbers.of(990, true))).isZero();
+        assertThat(numbers.ahead(numbers.of(800, true))).isEqualTo(500);
+        assertThat(numbers.ahead(numbers.of(Numbers.NONE, true))).isEqualTo(500);
+    }
+
+    @Test
+    void callsThatWereWaitingAlreadyGetTheFirstNumbers() {
+        Numbers numbers = Numbers.from(1000, 2);
+        List<Long> given = new ArrayList<>();
+
+        for (boolean inLine : List.of(false, true, false, true, true)) {
+            given.add(numbers.of(Numbers.NONE, inLine));
+            numbers = numbers.issue(given.get(given.size() - 1));
+        }
+
+        assertThat(given).containsExactly(1003L, 1001L, 1004L, 1002L, 1005L);
+    }
+}
