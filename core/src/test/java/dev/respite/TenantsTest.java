@@ -87,7 +87,7 @@ class TenantsTest extends Scenario {
             assertThat(done(queue, "later", MIDNIGHT.plus(ofDays(day)), ofDays(1)))
                     .as("day %d", day)
                     .isBetween(share - 25, share + 25);
-            assertThat(done(queue, "", MIDNIGHT.plus(ofDays(day)), ofDays(1))).isGreaterThan(900);
+            assertThat(done(queue, "", MIDNIGHT.plus(ofDays(day)), ofDays(1))).isGreaterThan(980);
         }
     }
 

@@ -128,14 +128,15 @@ final class Bookings {
         if (momentary && !call.job().isEmpty()) {
             lines.add(call.route());
         }
-        // A call that waits a moment on its own route may then find no room there, so it takes no one else's place yet.
-        if (!momentary || !binding.equals(call.route())) {
-            lines.addAll(limitedScopes(Draw::line));
-        }
+        // A call that waits a moment on its own route may then find no room there, so it takes no new place elsewhere.
+        boolean brief = momentary && binding.equals(call.route());
+        limitedScopes(Draw::line).stream()
+                .filter(key -> !brief || hasPlaceIn(key))
+                .forEach(lines::add);
         List<Turn.Place> places = new ArrayList<>();
         for (Key key : lines) {
             // Its rank in another line would hold back calls that are not waiting for what this one is waiting for.
-            boolean keepsRank = !isNewcomer() && (key.equals(binding) || key.equals(call.route()));
+            boolean keepsRank = !isNewcomer() && (brief || key.equals(binding) || key.equals(call.route()));
             Turn.Place place = new Turn.Place(
                     draft.state(key).key(),
                     unitsIn(key),
@@ -146,6 +147,10 @@ final class Bookings {
             places.add(place);
         }
         return keep(new Turn(call.route().bucket(), due, false, List.copyOf(places)));
+    }
+
+    private boolean hasPlaceIn(Key key) {
+        return turn != null && turn.placeIn(key) != null;
     }
 
     private Set<Key> limitedScopes(Function<Draw, Key> scopeOf) {

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +75,7 @@ final class Decision {
         }
         if (ask.mode() == Ask.Mode.RESERVE) {
             bookings.reserve();
-            recordShares(false, null);
+            recordShares(false, null, draw -> true);
             return Ticket.free(now);
         }
         Denial denial = repliesInTheWay(holds);
@@ -166,7 +167,7 @@ final class Decision {
             return new Denial(block, false, at, null, call.job().isEmpty() ? turn : null);
         }
         Turn booked = bookings.book(at, binding, momentary);
-        recordShares(false, binding);
+        recordShares(false, binding, draw -> booked != null && booked.placeIn(draw.line()) != null);
         return booked == null ? new Denial(block, false, at, null, null) : booked(block, booked);
     }
 
@@ -189,10 +190,10 @@ final class Decision {
                 turn);
     }
 
-    private void recordShares(boolean went, @Nullable Key binding) {
+    private void recordShares(boolean went, @Nullable Key binding, Predicate<Draw> hasPlace) {
         for (Draw draw : draws) {
             FairShare share = draw.share();
-            if (share != null) {
+            if (share != null && hasPlace.test(draw)) {
                 share.record(went, draw.line().equals(binding) || draw.key().equals(binding));
             }
         }
@@ -216,7 +217,7 @@ final class Decision {
                     state -> state.withHold(state.hold(now)).with(draw.count().take(draw.charge(), now), now));
         }
         bookings.use();
-        recordShares(true, null);
+        recordShares(true, null, draw -> true);
         return new Ticket(now, probes, charges, bookings.rank());
     }
 }

@@ -71,9 +71,7 @@ final class FairShare {
         this.tenantKey = Key.tenant(tenant, charge.key().bucket());
 
         Count stored = draft.state(charge.key()).count(Demand.nameFor(count.name()), now);
-        demand = stored instanceof Demand known
-                ? known.at(now, windowEnd(now))
-                : Demand.none(count.name(), now, windowEnd(now));
+        demand = stored instanceof Demand known ? at(known, now) : Demand.none(count.name(), now, windowEnd(now));
         ScopeState own = draft.state(tenantKey);
         TenantUse soFar =
                 own.count(count.name(), now) instanceof TenantUse known && known.windowStart() == demand.start()
@@ -85,11 +83,7 @@ final class FairShare {
         boolean inOwnLine = turn != null && turn.placeIn(tenantKey) != null;
         onTime = turn != null && inOwnLine && turn.due() <= now;
         asksAnew = !inOwnLine && (turn == null || turn.placeIn(charge.key()) == null);
-        overShare = inOwnLine
-                || (asksAnew
-                        && (use.overShare()
-                                || own.line().lastDue() > now
-                                || use.asked() + charge.cost() > fairShare()));
+        overShare = inOwnLine || (asksAnew && (use.overShare() || own.line().lastDue() > now || asksTooMuch()));
     }
 
     /** Whether calls that name a tenant share this limit. */
@@ -99,14 +93,28 @@ final class FairShare {
                 && draw.count().capacityPerWindow(draw.charge()) > 0;
     }
 
+    /** Replies move the end of a reported window a little, which does not make it another window. */
+    private Demand at(Demand known, long instant) {
+        long end = windowEnd(instant);
+        if (!count.refillsAtOnce()) {
+            return instant < known.end() ? known : known.next(instant, end);
+        }
+        return end - known.end() < count.window(charge) / 2 ? known.endingAt(end) : known.next(instant, end);
+    }
+
     private long windowEnd(long at) {
         return count.refillsAtOnce() ? count.horizon(charge, at) : at + count.window(charge);
     }
 
-    /** It allows for one tenant more than has been seen, or the first to call would have it all. */
-    private double fairShare() {
+    /**
+     * The fair share allows for one tenant more than has been seen, or the first to call would have it all. It is a share
+     * of this window, so little of it may be booked ahead in the next.
+     */
+    private boolean asksTooMuch() {
         double all = Math.max(demand.lastWeight(), demand.weight() + (firstInWindow ? weight : 0)) + 1;
-        return count.capacityPerWindow(charge) * Math.max(LEAST_SHARE, weight / all);
+        long capacity = count.capacityPerWindow(charge);
+        return use.asked() + charge.cost() > capacity * Math.max(LEAST_SHARE, weight / all)
+                || use.asked() - use.used() > capacity * LEAST_SHARE;
     }
 
     /** The scope in whose line the call waits. */
@@ -119,7 +127,7 @@ final class FairShare {
         if (!overShare) {
             return count.turnAt(charge, units, from);
         }
-        Demand then = demand.at(from, windowEnd(from));
+        Demand then = at(demand, from);
         long used = then.start() == demand.start() ? use.used() : 0;
         long sameWindow = units + othersMeanwhile(then, used, units, behind -> behind);
         long inThisWindow = turnBehindFirstLine(then, sameWindow, from);

@@ -40,11 +40,12 @@ public record Demand(
         return new Demand(nameFor(count), now, end, 0, 0, 0, 0, List.of());
     }
 
-    /** The demand as it stands at an instant, in a window that is now known to end at {@code windowEnd}. */
-    public Demand at(long now, long windowEnd) {
-        if (now < end) {
-            return new Demand(name, start, Math.min(end, windowEnd), weight, lastWeight, modest, lastModest, backlogs);
-        }
+    public Demand endingAt(long windowEnd) {
+        return new Demand(name, start, windowEnd, weight, lastWeight, modest, lastModest, backlogs);
+    }
+
+    /** The demand in a window that begins now. */
+    public Demand next(long now, long windowEnd) {
         List<Backlog> carried = backlogs.stream()
                 .filter(backlog -> backlog.seenAt >= start)
                 .map(backlog -> new Backlog(backlog.tenant, backlog.weight, backlog.waiting, 0, backlog.seenAt))
