@@ -68,7 +68,7 @@ final class Decision {
             return holdBack(
                     live.getValue().toBlock(live.getKey()),
                     turn.at(),
-                    binding == null ? live.getKey() : binding.line());
+                    binding == null ? Draw.lineFor(live.getKey(), draws) : binding.line());
         }
         if (binding != null) {
             return noRoom(binding, turn);

@@ -61,6 +61,15 @@ record Draw(Charge charge, Count count, @Nullable FairShare share) {
         return share == null ? key() : share.line();
     }
 
+    /** The line in which a call with these draws waits for a scope: a tenant's own, if it is over its share there. */
+    static Key lineFor(Key scope, List<Draw> draws) {
+        return draws.stream()
+                .filter(draw -> draw.key().equals(scope))
+                .map(Draw::line)
+                .findFirst()
+                .orElse(scope);
+    }
+
     /** As {@link Count#turnAt}, within the tenant's share. */
     long turnAt(long units, long from, long now) {
         if (share != null) {

@@ -43,7 +43,13 @@ final class TurnFinder {
 
     Found find(Map.@Nullable Entry<Key, Hold> hold) {
         Found found = new Found(
-                hold == null ? now : afterHold(hold.getKey(), hold.getValue().until()), null, 0);
+                hold == null
+                        ? now
+                        : afterHold(
+                                Draw.lineFor(hold.getKey(), draws),
+                                hold.getValue().until()),
+                null,
+                0);
         // A later turn in one limit can put the call behind more bookings in another, so look again if it has moved.
         for (int pass = 0; pass < 2; pass++) {
             for (Draw draw : draws) {
