@@ -227,6 +227,23 @@ class ReservationsTest extends Scenario {
     }
 
     @Test
+    void aTenantWithABacklogCannotTakeWhatAnotherHasReserved() {
+        Guard capped = guard(Platforms.X)
+                .budget(Budget.daily("app", 20, UTC).per(Bucket.EVERYTHING.appWide()))
+                .build();
+        Call thread = THREAD.tenant("small");
+        capped.reserve(nCopies(5, thread)).get();
+
+        assertThat(publish(capped, TWEET.account("b").tenant("large"), 17)).isBetween(1, 15);
+        for (int i = 0; i < 10; i++) {
+            publish(capped, TWEET.account("c").tenant("other" + i), 1);
+        }
+
+        assertThat(publish(capped, thread, 5)).isEqualTo(5);
+        assertThat(x.accepted()).isEqualTo(20);
+    }
+
+    @Test
     void theCallsMustNameOneJob() {
         assertThatIllegalArgumentException().isThrownBy(() -> guard.reserve(List.of()));
         assertThatIllegalArgumentException().isThrownBy(() -> guard.reserve(List.of(TWEET)));

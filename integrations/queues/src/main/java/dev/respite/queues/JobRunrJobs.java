@@ -19,6 +19,7 @@ import org.jobrunr.jobs.Job;
 import org.jobrunr.jobs.filters.ApplyStateFilter;
 import org.jobrunr.jobs.filters.ElectStateFilter;
 import org.jobrunr.jobs.filters.JobServerFilter;
+import org.jobrunr.jobs.filters.RetryFilter;
 import org.jobrunr.jobs.states.JobState;
 import org.jobrunr.jobs.states.ScheduledState;
 import org.jobrunr.jobs.states.StateName;
@@ -45,6 +46,7 @@ public final class JobRunrJobs implements JobServerFilter, ElectStateFilter, App
 
     private final Guard guard;
     private final StorageProvider storage;
+    private final ElectStateFilter retries;
     private final Map<UUID, Held> held = new ConcurrentHashMap<>();
 
     @SuppressWarnings("ThreadLocalUsage") // Only a filter that the server has called may run a job.
@@ -52,13 +54,20 @@ public final class JobRunrJobs implements JobServerFilter, ElectStateFilter, App
 
     private volatile Duration pollInterval = Duration.ZERO;
 
-    private JobRunrJobs(Guard guard, StorageProvider storage) {
+    private JobRunrJobs(Guard guard, StorageProvider storage, ElectStateFilter retries) {
+        this.retries = requireNonNull(retries, "retries");
         this.guard = guard;
         this.storage = new ThreadSafeStorageProvider(requireNonNull(storage, "storage"));
     }
 
+    /** With JobRunr's default retries for jobs that fail. */
     public static JobRunrJobs of(Guard guard, StorageProvider storage) {
-        JobRunrJobs jobs = new JobRunrJobs(guard, storage);
+        return of(guard, storage, new RetryFilter());
+    }
+
+    /** With retries of your own. Any filter that elects states displaces JobRunr's, so this one applies them. */
+    public static JobRunrJobs of(Guard guard, StorageProvider storage, ElectStateFilter retries) {
+        JobRunrJobs jobs = new JobRunrJobs(guard, storage, retries);
         guard.addListener(new Waker(guard, jobs::sleepers));
         return jobs;
     }
@@ -118,10 +127,12 @@ public final class JobRunrJobs implements JobServerFilter, ElectStateFilter, App
 
     @Override
     public void onStateElection(Job job, JobState state) {
-        scheduleIfHeld(job);
+        if (!scheduleIfHeld(job)) {
+            retries.onStateElection(job, state);
+        }
     }
 
-    /** The server's heartbeat can save a job at the moment of its success, and the election is then skipped. */
+    /** The election passes this filter by if a job names one of its own, or if a heartbeat saves the job as it succeeds. */
     @Override
     public void onStateApplied(Job job, JobState before, JobState state) {
         if (scheduleIfHeld(job)) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jobrunr.jobs.Job;
+import org.jobrunr.jobs.filters.RetryFilter;
 import org.jobrunr.jobs.mappers.JobMapper;
 import org.jobrunr.jobs.states.FailedState;
 import org.jobrunr.jobs.states.ScheduledState;
@@ -29,9 +30,16 @@ public class JobRunrTest extends QueueContract {
     private final JsonMapper json = new JacksonJsonMapper();
     private final StorageProvider storage = new InMemoryStorageProvider();
 
+    private boolean ownFilter;
+
     /** The class whose method JobRunr calls. */
     public record Publisher(JobRunrJobs jobs, Work work) {
         public void publish(String payload) throws Exception {
+            jobs.run(payload, work);
+        }
+
+        @org.jobrunr.jobs.annotations.Job(jobFilters = RetryFilter.class)
+        public void publishWithOwnFilter(String payload) throws Exception {
             jobs.run(payload, work);
         }
     }
@@ -69,7 +77,12 @@ public class JobRunrTest extends QueueContract {
 
     @Override
     void schedule(String payload) {
-        new JobScheduler(storage).<Publisher>enqueue(id(payload), publisher -> publisher.publish(payload));
+        JobScheduler scheduler = new JobScheduler(storage);
+        if (ownFilter) {
+            scheduler.<Publisher>enqueue(id(payload), publisher -> publisher.publishWithOwnFilter(payload));
+        } else {
+            scheduler.<Publisher>enqueue(id(payload), publisher -> publisher.publish(payload));
+        }
     }
 
     @Override
@@ -93,7 +106,8 @@ public class JobRunrTest extends QueueContract {
 
     @Override
     boolean isFinished(String payload) {
-        return storage.getJobById(id(payload)).hasState(StateName.SUCCEEDED);
+        Job job = storage.getJobById(id(payload));
+        return job.hasState(StateName.SUCCEEDED) && hasRunToItsEnd(payload);
     }
 
     @Override
@@ -101,6 +115,13 @@ public class JobRunrTest extends QueueContract {
         Job job = storage.getJobById(id(payload));
         job.enqueue();
         storage.save(job);
+    }
+
+    @Test
+    void aHeldJobComesBackEvenIfItsOwnFilterTakesOverTheElection() throws Exception {
+        ownFilter = true;
+
+        aThreadThatIsRefusedMidwayResumesAtItsTurn();
     }
 
     @Test

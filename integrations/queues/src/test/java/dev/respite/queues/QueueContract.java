@@ -57,8 +57,9 @@ abstract class QueueContract {
     private final List<Block> blocks = new CopyOnWriteArrayList<>();
     private final List<Duration> waits = new CopyOnWriteArrayList<>();
     private final List<UnknownOutcomeException> unknown = new CopyOnWriteArrayList<>();
+    private final List<String> ended = new CopyOnWriteArrayList<>();
     private final Plug plug = new Plug();
-    private Duration timeout = ofSeconds(60);
+    private Duration timeout = ofHours(1);
 
     final List<AutoCloseable> running = new ArrayList<>();
 
@@ -132,10 +133,15 @@ abstract class QueueContract {
                         .build();
                 steps.send(call, () -> http.send(request, ofString()), HttpResponse::body);
             }
+            ended.add(payload);
         } catch (UnknownOutcomeException e) {
             unknown.add(e);
             throw e;
         }
+    }
+
+    boolean hasRunToItsEnd(String payload) {
+        return ended.contains(payload);
     }
 
     static void await(Callable<Boolean> condition) {
@@ -249,6 +255,7 @@ abstract class QueueContract {
         startInstance(new Plug());
 
         await(() -> unknown.size() == 1);
+        assertThat(unknown.get(0)).hasNoCause();
         assertThat(unknown.get(0).results()).containsExactly("id-one");
         assertThat(received).containsExactly("one", "two<id-one");
     }
