@@ -2,6 +2,7 @@ package dev.respite.examples;
 
 import dev.respite.examples.demo.Demo;
 import dev.respite.examples.explain.Explain;
+import dev.respite.examples.queue.QueueDemo;
 import dev.respite.examples.scheduler.SimulatedDay;
 import java.io.File;
 import picocli.CommandLine;
@@ -13,7 +14,7 @@ import picocli.CommandLine.ScopeType;
 /** The commands behind {@code examples/run}. */
 @Command(
         name = "examples/run",
-        subcommands = {Demo.class, Explain.class, SimulatedDay.class})
+        subcommands = {Demo.class, Explain.class, QueueDemo.class, SimulatedDay.class})
 public final class Examples {
     @Option(
             names = {"-h", "--help"},

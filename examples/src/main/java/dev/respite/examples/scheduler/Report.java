@@ -2,7 +2,6 @@ package dev.respite.examples.scheduler;
 
 import static java.time.temporal.ChronoUnit.SECONDS;
 
-import dev.respite.http.Reply;
 import dev.respite.limit.Block;
 import java.io.PrintStream;
 import java.time.Clock;
@@ -40,10 +39,8 @@ final class Report {
         tally(post).planned++;
     }
 
-    void answered(Post post, Reply reply) {
-        if (reply.status() < 300) {
-            tally(post).lastPublished = clock.instant();
-        }
+    void sent(Post post) {
+        tally(post).lastPublished = clock.instant();
     }
 
     void deferred(Post post, Block block) {

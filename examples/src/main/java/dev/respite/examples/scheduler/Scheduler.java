@@ -1,52 +1,81 @@
 package dev.respite.examples.scheduler;
 
-import dev.respite.http.Call;
-import dev.respite.http.Reply;
-import dev.respite.limit.Block;
+import static java.util.Objects.requireNonNull;
+
+import com.github.kagkarlsson.scheduler.task.Task;
+import com.github.kagkarlsson.scheduler.testhelper.ManualScheduler;
+import com.github.kagkarlsson.scheduler.testhelper.TestHelper;
+import dev.respite.BlockedException;
+import dev.respite.Steps;
+import dev.respite.examples.queue.QueueDatabase;
+import dev.respite.queues.DbSchedulerTask;
+import dev.respite.testkit.SettableClock;
+import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
-import java.util.function.BiConsumer;
 
 /**
- * A job queue on one thread, which never sleeps on a limit. A post that is held back or refused was not published, so
- * it goes back in the queue for the time that the guard names. Meanwhile the other accounts carry on.
+ * db-scheduler on one thread and a simulated clock, which jumps to each job that is due. A post that is held back or
+ * refused goes back in the queue for its turn. Meanwhile the other accounts carry on.
  */
 final class Scheduler {
     private record Job(Post post, Instant due) {}
 
-    private final Queue<Job> jobs = new PriorityQueue<>(Comparator.comparing(Job::due));
-    private final BiConsumer<Post, Reply> onAnswered;
-    private final BiConsumer<Post, Block> onDeferred;
+    private final List<Job> jobs = new ArrayList<>();
+    private final SettableClock clock;
+    private final Report report;
 
-    /** Takes listeners. An answer is any reply but a limit's refusal, so it may be an error such as a dead token. */
-    Scheduler(BiConsumer<Post, Reply> onAnswered, BiConsumer<Post, Block> onDeferred) {
-        this.onAnswered = onAnswered;
-        this.onDeferred = onDeferred;
+    Scheduler(SettableClock clock, Report report) {
+        this.clock = clock;
+        this.report = report;
     }
 
     void schedule(Post post, Instant due) {
         jobs.add(new Job(post, due));
     }
 
-    Optional<Instant> nextDue() {
-        return Optional.ofNullable(jobs.peek()).map(Job::due);
+    /** Returns when the queue is empty. */
+    void runAll() throws SQLException {
+        try (QueueDatabase database = QueueDatabase.create("jdbc:sqlite::memory:")) {
+            Map<Network, DbSchedulerTask> tasks = new HashMap<>();
+            jobs.forEach(job -> tasks.computeIfAbsent(job.post().network(), network -> task(network, database)));
+            var builder = TestHelper.createManualScheduler(database.pool(), List.<Task<?>>copyOf(tasks.values()));
+            builder.tableName(database.table()).jdbcCustomization(QueueDatabase.dialect());
+            ManualScheduler queue = builder.clock(new com.github.kagkarlsson.scheduler.testhelper.SettableClock())
+                    .start();
+            for (int i = 0; i < jobs.size(); i++) {
+                DbSchedulerTask task =
+                        requireNonNull(tasks.get(jobs.get(i).post().network()));
+                queue.scheduleIfNotExists(task.job("" + i, "" + i), jobs.get(i).due());
+            }
+            for (Optional<Instant> due = database.nextDue(); due.isPresent(); due = database.nextDue()) {
+                clock.set(due.get());
+                queue.setTime(due.get());
+                queue.runAnyDueExecutions();
+            }
+        }
     }
 
-    /** Tries the post that is due first. */
-    void runNext() {
-        Post post = jobs.remove().post();
-        Network network = post.network();
-        Call call = network.publishing().account(post.account());
+    private DbSchedulerTask task(Network network, QueueDatabase database) {
+        return DbSchedulerTask.builder(network.guard().name(), network.guard(), database.pool())
+                .tableName(database.table())
+                .onFailure((failure, job) -> job.remove())
+                .execute((index, steps) ->
+                        publish(jobs.get(Integer.parseInt(index)).post(), steps));
+    }
 
-        network.guard()
-                .attempt(call, () -> network.send(post))
-                .peek(reply -> onAnswered.accept(post, reply))
-                .peekLeft(block -> {
-                    schedule(post, block.retryAt());
-                    onDeferred.accept(post, block);
-                });
+    private void publish(Post post, Steps steps) {
+        Network network = post.network();
+        try {
+            steps.send(network.publishing().account(post.account()), () -> network.send(post));
+            report.sent(post);
+        } catch (BlockedException e) {
+            report.deferred(post, e.block());
+            throw e;
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.respite.testkit.SimulatedMeta;
 import dev.respite.testkit.SimulatedPinterest;
 import dev.respite.testkit.SimulatedTikTok;
 import dev.respite.testkit.SimulatedX;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Random;
@@ -25,10 +26,10 @@ public final class SimulatedDay implements Callable<Integer> {
     private final SettableClock clock = SettableClock.at(MIDNIGHT);
     private final Random random = new Random(1);
     private final Report report = new Report(clock);
-    private final Scheduler scheduler = new Scheduler(report::answered, report::deferred);
+    private final Scheduler scheduler = new Scheduler(clock, report);
 
     @Override
-    public Integer call() {
+    public Integer call() throws SQLException {
         plan(Network.of(Platforms.X, "https://api.x.com/2/tweets", new SimulatedX(clock)), 160);
         plan(Network.of(Platforms.META, "https://graph.facebook.com/me/feed", new SimulatedMeta(clock)), 160);
         plan(Network.of(Platforms.LINKEDIN, "https://api.linkedin.com/rest/posts", new SimulatedLinkedIn(clock)), 160);
@@ -36,10 +37,7 @@ public final class SimulatedDay implements Callable<Integer> {
         String videos = "https://open.tiktokapis.com/v2/post/publish/video/init/";
         plan(Network.of(Platforms.TIKTOK, videos, new SimulatedTikTok(clock)), 20);
 
-        while (scheduler.nextDue().isPresent()) {
-            clock.set(scheduler.nextDue().orElseThrow());
-            scheduler.runNext();
-        }
+        scheduler.runAll();
 
         report.print(System.out, MIDNIGHT);
         return report.isEachPublishedOnce() ? ExitCode.OK : ExitCode.SOFTWARE;
