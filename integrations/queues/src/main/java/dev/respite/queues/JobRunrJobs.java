@@ -80,7 +80,8 @@ public final class JobRunrJobs implements JobServerFilter, ElectStateFilter, App
         Job job = running.get();
         if (job == null) {
             throw new IllegalStateException(
-                    "Call run once in a job's method, on a server that has this JobRunrJobs as a job filter");
+                    "Call run once in a job's method, on a server that has this JobRunrJobs as a job filter,"
+                            + " and name no ElectStateFilter in the job's annotation");
         }
         running.remove();
         Map<String, Object> metadata = job.getMetadata();
@@ -132,7 +133,7 @@ public final class JobRunrJobs implements JobServerFilter, ElectStateFilter, App
         }
     }
 
-    /** The election passes this filter by if a job names one of its own, or if a heartbeat saves the job as it succeeds. */
+    /** The election passes this filter by if a heartbeat saves the job as it succeeds. */
     @Override
     public void onStateApplied(Job job, JobState before, JobState state) {
         if (scheduleIfHeld(job)) {

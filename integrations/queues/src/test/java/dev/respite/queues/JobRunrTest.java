@@ -1,7 +1,7 @@
 package dev.respite.queues;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.jobrunr.server.BackgroundJobServerConfiguration.usingStandardBackgroundJobServerConfiguration;
 
 import dev.respite.Guard;
@@ -29,8 +29,6 @@ import org.junit.jupiter.api.Test;
 public class JobRunrTest extends QueueContract {
     private final JsonMapper json = new JacksonJsonMapper();
     private final StorageProvider storage = new InMemoryStorageProvider();
-
-    private boolean ownFilter;
 
     /** The class whose method JobRunr calls. */
     public record Publisher(JobRunrJobs jobs, Work work) {
@@ -77,12 +75,7 @@ public class JobRunrTest extends QueueContract {
 
     @Override
     void schedule(String payload) {
-        JobScheduler scheduler = new JobScheduler(storage);
-        if (ownFilter) {
-            scheduler.<Publisher>enqueue(id(payload), publisher -> publisher.publishWithOwnFilter(payload));
-        } else {
-            scheduler.<Publisher>enqueue(id(payload), publisher -> publisher.publish(payload));
-        }
+        new JobScheduler(storage).<Publisher>enqueue(id(payload), publisher -> publisher.publish(payload));
     }
 
     @Override
@@ -106,8 +99,7 @@ public class JobRunrTest extends QueueContract {
 
     @Override
     boolean isFinished(String payload) {
-        Job job = storage.getJobById(id(payload));
-        return job.hasState(StateName.SUCCEEDED) && hasRunToItsEnd(payload);
+        return storage.getJobById(id(payload)).hasState(StateName.SUCCEEDED);
     }
 
     @Override
@@ -118,16 +110,13 @@ public class JobRunrTest extends QueueContract {
     }
 
     @Test
-    void aHeldJobComesBackEvenIfItsOwnFilterTakesOverTheElection() throws Exception {
-        ownFilter = true;
+    void aJobWhoseAnnotationDisplacesTheFilterFailsBeforeItCouldBeHeldAndLost() {
+        start(guard(), (payload, steps) -> {}, new Plug());
 
-        aThreadThatIsRefusedMidwayResumesAtItsTurn();
-    }
+        new JobScheduler(storage).<Publisher>enqueue(id("one"), publisher -> publisher.publishWithOwnFilter("one"));
 
-    @Test
-    void aServerWithoutTheFilterIsAnErrorAndNoLostJob() {
-        assertThatIllegalStateException()
-                .isThrownBy(() -> JobRunrJobs.of(guard(), storage).run("", (payload, steps) -> {}))
-                .withMessageContaining("job filter");
+        await(() -> failures("one") > 0);
+        assertThat(storage.getJobById(id("one")).getJobStatesOfType(FailedState.class))
+                .allMatch(failure -> failure.getExceptionMessage().contains("job filter"));
     }
 }

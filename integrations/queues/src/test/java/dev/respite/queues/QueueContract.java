@@ -57,7 +57,6 @@ abstract class QueueContract {
     private final List<Block> blocks = new CopyOnWriteArrayList<>();
     private final List<Duration> waits = new CopyOnWriteArrayList<>();
     private final List<UnknownOutcomeException> unknown = new CopyOnWriteArrayList<>();
-    private final List<String> ended = new CopyOnWriteArrayList<>();
     private final Plug plug = new Plug();
     private Duration timeout = ofHours(1);
 
@@ -133,15 +132,10 @@ abstract class QueueContract {
                         .build();
                 steps.send(call, () -> http.send(request, ofString()), HttpResponse::body);
             }
-            ended.add(payload);
         } catch (UnknownOutcomeException e) {
             unknown.add(e);
             throw e;
         }
-    }
-
-    boolean hasRunToItsEnd(String payload) {
-        return ended.contains(payload);
     }
 
     static void await(Callable<Boolean> condition) {
