@@ -28,8 +28,10 @@ public final class Stores {
                     + "| Daily over Bucket4j | Daily over batching |%n|---|--:|--:|--:|--:|--:|--:|--:|");
             for (Server server : List.of(redis, postgres)) {
                 // The compiler needs longer than one warm-up with code that it has never seen.
-                Throughput cold = new Throughput(server, 4, time);
+                Throughput cold = new Throughput(server, 4, time.multipliedBy(3).dividedBy(2));
                 cold.ofRespite(SLIDING);
+                cold.ofRespite(DAILY);
+                cold.ofBucket4j(Optimization.NONE_OPTIMIZED);
                 cold.ofBucket4j(Optimizations.batching());
                 rates(new Throughput(server, 4, time));
                 rates(new Throughput(server, 16, time));

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * that of the library and its server alone.
  *
  * @param threads how many call in each instance
- * @param time how long a rate is measured, after a warm-up that is as long
+ * @param time how long a rate is measured, after a warm-up of half as long
  */
 record Throughput(Server server, int threads, Duration time) {
     private static final int INSTANCES = 4;
@@ -65,15 +65,15 @@ record Throughput(Server server, int threads, Duration time) {
     private double rate(List<BooleanSupplier> instances) {
         // A guard lets few calls fly at once until some replies have shown that the route reports no limit.
         IntStream.range(0, 50).forEach(i -> instances.forEach(Throughput::call));
-        callFor(instances);
+        callFor(instances, time.dividedBy(2));
         long began = System.nanoTime();
-        double rate = callFor(instances) * 1e9 / (System.nanoTime() - began);
+        double rate = callFor(instances, time) * 1e9 / (System.nanoTime() - began);
         server.disconnectAll();
         return rate;
     }
 
-    private long callFor(List<BooleanSupplier> instances) {
-        long end = System.nanoTime() + time.toNanos();
+    private long callFor(List<BooleanSupplier> instances, Duration length) {
+        long end = System.nanoTime() + length.toNanos();
         List<CompletableFuture<Long>> callers = instances.stream()
                 .flatMap(instance -> Collections.nCopies(threads, instance).stream())
                 .map(instance ->

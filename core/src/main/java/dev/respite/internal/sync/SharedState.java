@@ -193,7 +193,10 @@ final class SharedState implements AppState {
         if (!link.isWritable()) {
             return goOnLocally(sent);
         }
-        Batch again = Batch.of(local, sent.steps);
+        Batch again = new Batch(local);
+        for (int i = 0; i < sent.steps.size() && again.written.isEmpty(); i++) {
+            again.add(sent.steps.get(i));
+        }
         if (again.written.isEmpty() && sent.keys.containsAll(again.keys)) {
             return again.steps;
         }

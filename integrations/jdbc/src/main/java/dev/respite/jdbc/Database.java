@@ -13,6 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,9 @@ final class Database {
     private volatile @Nullable Dialect dialect;
     private volatile boolean hasTable;
 
+    /** Fails the first poll, so that a start is not held up a second time by the same silence. */
+    private final AtomicBoolean silentAtStartup = new AtomicBoolean();
+
     Database(Connections connections, Duration patience) {
         this.connections = connections;
         this.patience = patience;
@@ -71,6 +76,7 @@ final class Database {
                     .orTimeout(patience.toMillis(), MILLISECONDS)
                     .join();
         } catch (CompletionException e) {
+            silentAtStartup.set(e.getCause() instanceof TimeoutException);
             Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
                     .filter(Database::blamesSettings)
                     .findFirst()
@@ -97,7 +103,9 @@ final class Database {
     }
 
     <T> CompletableFuture<T> poll(Duration delay, Request<T> request) {
-        return schedule(poller, delay, request);
+        return silentAtStartup.getAndSet(false)
+                ? CompletableFuture.failedFuture(overdue())
+                : schedule(poller, delay, request);
     }
 
     private <T> CompletableFuture<T> schedule(ScheduledThreadPoolExecutor threads, Duration delay, Request<T> request) {
@@ -125,9 +133,13 @@ final class Database {
             throw closed();
         }
         if (System.nanoTime() - deadline > 0) {
-            throw new SQLTimeoutException("No connection within " + patience.toMillis() + " ms");
+            throw overdue();
         }
         return connections.use(connection -> request.run(connection, prepare(connection)));
+    }
+
+    private SQLException overdue() {
+        return new SQLTimeoutException("No connection within " + patience.toMillis() + " ms");
     }
 
     private static SQLException closed() {
