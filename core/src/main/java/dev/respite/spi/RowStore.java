@@ -27,7 +27,10 @@ public interface RowStore extends AutoCloseable {
     /** Those of the rows that exist, in any order. */
     CompletionStage<List<Row>> load(String app, List<String> keys);
 
-    /** Makes all the writes if every row has the version that its write expects, and otherwise none. */
+    /**
+     * Makes all the writes if every row has the version that its write expects, and otherwise none. There is at least
+     * one write, and each names another row.
+     */
     CompletionStage<Swap> swap(String app, List<Write> writes);
 
     /**

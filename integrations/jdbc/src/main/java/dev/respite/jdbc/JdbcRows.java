@@ -56,9 +56,7 @@ final class JdbcRows implements RowStore {
 
     @Override
     public CompletionStage<Swap> swap(String app, List<Write> writes) {
-        return writes.isEmpty()
-                ? completedFuture(Swap.WRITTEN)
-                : database.run((connection, dialect) -> swap(connection, dialect, app, writes));
+        return database.run((connection, dialect) -> swap(connection, dialect, app, writes));
     }
 
     private static Swap swap(Connection connection, Dialect dialect, String app, List<Write> writes)

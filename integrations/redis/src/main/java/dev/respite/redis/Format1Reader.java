@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
-import io.lettuce.core.KeyScanCursor;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.ScanCursor;
 import java.net.URLEncoder;
@@ -52,8 +51,8 @@ final class Format1Reader {
             last &= importer.test(hashes(redis, base, part));
         }
         if (last) {
-            var unused =
-                    redis.send(c -> c.setex(all.isEmpty() ? marker : marker + name, DAYS.toSeconds(40), new byte[0]));
+            String key = all.isEmpty() ? marker : marker + name;
+            var unused = redis.send(commands -> commands.setex(key, DAYS.toSeconds(40), new byte[0]));
         }
     }
 
@@ -76,8 +75,7 @@ final class Format1Reader {
                     .limit(5_000);
             for (ScanCursor cursor = ScanCursor.INITIAL; !cursor.isFinished(); ) {
                 ScanCursor from = cursor;
-                KeyScanCursor<String> page =
-                        redis.send(commands -> commands.scan(from, old)).join();
+                var page = redis.send(commands -> commands.scan(from, old)).join();
                 keys.addAll(page.getKeys());
                 cursor = page;
             }

@@ -72,9 +72,6 @@ final class RedisRows implements RowStore, Format1Source {
 
     @Override
     public CompletionStage<Swap> swap(String app, List<Write> writes) {
-        if (writes.isEmpty()) {
-            return completedFuture(Swap.WRITTEN);
-        }
         String rows = layout.rows(app);
         List<String> keys = writes.stream().map(Write::key).toList();
         String[] names = Stream.concat(

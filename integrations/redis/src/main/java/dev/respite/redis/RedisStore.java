@@ -61,7 +61,7 @@ public final class RedisStore extends Store {
     /** For a store with two connections of your client, which must have a URI. It is never changed or shut down. */
     public static Builder builder(RedisClient client) {
         requireNonNull(client, "client");
-        return new Builder(timeout -> Server.of(client));
+        return new Builder(timeout -> Server.of(client, () -> {}));
     }
 
     /** For a store on a Redis Cluster. Your client is never reconfigured or shut down. */

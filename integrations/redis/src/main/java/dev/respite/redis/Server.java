@@ -44,11 +44,7 @@ record Server(
         return of(client, client::shutdown);
     }
 
-    static Server of(RedisClient client) {
-        return of(client, () -> {});
-    }
-
-    private static Server of(RedisClient client, Runnable shutdown) {
+    static Server of(RedisClient client, Runnable shutdown) {
         Function<String, Commands> commands = key -> {
             var connection = client.connect(CODEC);
             return new Commands(connection, connection, connection.async());

@@ -11,7 +11,8 @@ import org.slf4j.LoggerFactory;
 /** What Respite logs during one test. */
 final class Log extends AppenderBase<ILoggingEvent> implements AutoCloseable {
     private final Logger respite = (Logger) LoggerFactory.getLogger("dev.respite");
-    private final List<ILoggingEvent> events = new CopyOnWriteArrayList<>();
+    private final List<String> lines = new CopyOnWriteArrayList<>();
+    private final List<String> ofStores = new CopyOnWriteArrayList<>();
 
     Log() {
         start();
@@ -20,24 +21,21 @@ final class Log extends AppenderBase<ILoggingEvent> implements AutoCloseable {
     }
 
     List<String> lines() {
-        return events.stream().map(Log::line).toList();
+        return List.copyOf(lines);
     }
 
     /** The lines of the loggers that the manual names for stores. */
     List<String> ofStores() {
-        return events.stream()
-                .filter(event -> event.getLoggerName().matches("dev.respite.(redis.Redis|jdbc.Jdbc)Store"))
-                .map(Log::line)
-                .toList();
-    }
-
-    private static String line(ILoggingEvent event) {
-        return event.getLevel() + " " + event.getFormattedMessage();
+        return List.copyOf(ofStores);
     }
 
     @Override
     protected void append(ILoggingEvent event) {
-        events.add(event);
+        String line = event.getLevel() + " " + event.getFormattedMessage();
+        lines.add(line);
+        if (event.getLoggerName().matches("dev.respite.(redis.Redis|jdbc.Jdbc)Store")) {
+            ofStores.add(line);
+        }
     }
 
     @Override

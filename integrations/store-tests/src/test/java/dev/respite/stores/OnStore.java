@@ -165,8 +165,7 @@ abstract class OnStore {
 
     /** Waits for another thread or process, and fails with the last assertion's message. */
     static void eventually(Runnable assertion) {
-        long deadline = System.nanoTime()
-                + Duration.ofSeconds(Long.getLong("patience", 30)).toNanos();
+        long deadline = System.nanoTime() + PATIENT.toNanos();
         while (true) {
             try {
                 assertion.run();

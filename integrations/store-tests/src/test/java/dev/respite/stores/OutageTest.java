@@ -76,9 +76,9 @@ class OutageTest extends OnStore {
             Guard guard = guard(store);
             assertThat(store.isAvailable()).isFalse();
             IntStream.range(0, 1200).forEach(i -> guard.hold(Scope.account("u" + i), LATER));
-            guard.attempt(X_ME.cost(70), () -> window(10, 4, START.plusSeconds(900)));
-            assertThat(goes(guard, call("GET", "https://api.x.com/2/tweets").cost(31)))
-                    .isFalse();
+            assertThat(spend(guard, 69)).isTrue();
+            assertThat(spend(guard, 32)).isFalse();
+            guard.attempt(X_ME, () -> window(10, 4, START.plusSeconds(900)));
         } finally {
             backend.restart();
         }
