@@ -33,6 +33,8 @@
     <module>examples/clients</module>
     <module>examples/spring</module>
     <module>benchmarks</module>
+    <!-- Last, since it reads the classes of the others. -->
+    <module>api</module>
   </modules>
 
   <properties>
