@@ -112,6 +112,12 @@ public final class BreakerMirror implements AutoCloseable {
             // It stays half-open until the guard closes it. With a time limit it would reopen every minute.
             config.maxWaitDurationInHalfOpenState(Duration.ZERO);
         }
+        if (ConfigOverlay.opensOnStopsOnly(registry.getDefaultConfig())
+                && registry.getDefaultConfig().getSlidingWindowSize()
+                        == CircuitBreakerConfig.DEFAULT_SLIDING_WINDOW_SIZE) {
+            // No rate is ever judged, and the default window of 100 calls would take a third of an idle guard's memory.
+            config.slidingWindowSize(1);
+        }
         return config.build();
     }
 

@@ -19,6 +19,8 @@ public final class ConfigOverlay {
     /** How long a half-open breaker waits for its one trial call to report. */
     private static final Duration TRIAL_TIMEOUT = Duration.ofSeconds(30);
 
+    private static final CircuitBreakerConfig STOCK = CircuitBreakerConfig.ofDefaults();
+
     private ConfigOverlay() {}
 
     public static RetryConfig retry(LimitFinder finder, RetryConfig base) {
@@ -71,7 +73,6 @@ public final class ConfigOverlay {
                 })
                 // A half-open breaker ignores transitionOnResult. With one permit it closes first, and so hears it.
                 .permittedNumberOfCallsInHalfOpenState(1);
-        CircuitBreakerConfig stock = CircuitBreakerConfig.ofDefaults();
         if (base.getMaxWaitDurationInHalfOpenState().isZero()) {
             // Or a probe that never reports would leave it half-open for good.
             builder.maxWaitDurationInHalfOpenState(TRIAL_TIMEOUT);
@@ -79,12 +80,23 @@ public final class ConfigOverlay {
                 builder.transitionToStateAfterWaitDuration(CircuitBreaker.State.CLOSED);
             }
         }
-        if (base.getSlowCallDurationThreshold().equals(stock.getSlowCallDurationThreshold())
-                && base.getSlowCallRateThreshold() == stock.getSlowCallRateThreshold()) {
+        if (hasStockSlowCalls(base)) {
             // Or a long upload that succeeds would reopen it.
             builder.slowCallDurationThreshold(Duration.ofDays(365));
         }
         return builder.build();
+    }
+
+    /** Whether the user has named no failure and no slow call, so that only a stop can open the breaker. */
+    static boolean opensOnStopsOnly(CircuitBreakerConfig base) {
+        return hasStockSlowCalls(base)
+                && base.getRecordExceptionPredicate().equals(STOCK.getRecordExceptionPredicate())
+                && base.getRecordResultPredicate().equals(STOCK.getRecordResultPredicate());
+    }
+
+    private static boolean hasStockSlowCalls(CircuitBreakerConfig base) {
+        return base.getSlowCallDurationThreshold().equals(STOCK.getSlowCallDurationThreshold())
+                && base.getSlowCallRateThreshold() == STOCK.getSlowCallRateThreshold();
     }
 
     private static boolean isLimit(@Nullable FoundLimit found) {

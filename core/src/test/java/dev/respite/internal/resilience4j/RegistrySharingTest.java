@@ -2,6 +2,8 @@ package dev.respite.internal.resilience4j;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.Guard;
+import dev.respite.limit.Store;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Scope;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
@@ -15,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -51,6 +55,37 @@ class RegistrySharingTest {
                 parts.add(new WeakReference<>(part));
             }
         }
+    }
+
+    @Test
+    void anIdleGuardCostsUnder10KbAndAClosedOneNothing() {
+        int count = 5_000;
+        Store store = Store.inMemory();
+        IntFunction<Guard> build = i -> Guard.builder(Platforms.X)
+                .name("app-" + i)
+                .store(store)
+                .retryRegistry(retries)
+                .circuitBreakerRegistry(breakers)
+                .build();
+        build.apply(0).close();
+        long before = liveBytes();
+
+        List<Guard> guards =
+                new ArrayList<>(IntStream.range(0, count).mapToObj(build).toList());
+        long idle = (liveBytes() - before) / count;
+        guards.forEach(Guard::close);
+        guards.clear();
+        long closed = (liveBytes() - before) / count;
+
+        assertThat(idle).as("bytes for an idle guard").isLessThan(10_000);
+        // Hash tables do not shrink.
+        assertThat(closed).as("bytes for a closed guard").isLessThan(300);
+        store.close();
+    }
+
+    private static long liveBytes() {
+        System.gc();
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 
     @Test
