@@ -5,7 +5,7 @@ import java.time.Clock;
 import java.time.Duration;
 import org.slf4j.Logger;
 
-/** What stands behind a {@link Store}: the state of each app that uses it. Guards of one name share theirs. */
+/** What stands behind a {@code Store}: the state of each app that uses it. Guards of one name share theirs. */
 public interface AppStates {
     /** With a shared store, it waits until the app's blocks are loaded or the store has failed. */
     AppState open(String app, Clock clock);
