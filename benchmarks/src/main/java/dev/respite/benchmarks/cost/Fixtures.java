@@ -13,6 +13,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -35,6 +36,10 @@ final class Fixtures {
             .waitDurationInOpenState(Duration.ofDays(1))
             .build();
 
+    /** As servers write it. The JDK's RFC 1123 formatter drops the leading zero of the day. */
+    private static final DateTimeFormatter HTTP_DATE =
+            DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US);
+
     private Fixtures() {}
 
     /** A reply with the usual headers of an API, and these others as pairs of name and value. */
@@ -44,10 +49,7 @@ final class Fixtures {
         headers.put("content-length", List.of(Integer.toString(body.length())));
         headers.put("cache-control", List.of("no-cache, no-store, max-age=0"));
         headers.put("strict-transport-security", List.of("max-age=631138519"));
-        headers.put(
-                "date",
-                List.of(DateTimeFormatter.RFC_1123_DATE_TIME.format(
-                        Instant.now().atOffset(ZoneOffset.UTC))));
+        headers.put("date", List.of(HTTP_DATE.format(Instant.now().atOffset(ZoneOffset.UTC))));
         for (int i = 0; i < pairs.length; i += 2) {
             headers.put(pairs[i], List.of(pairs[i + 1]));
         }

@@ -26,7 +26,7 @@ final class GuardPage {
     }
 
     static void attempt(Guard guard, HttpClient http, HttpRequest request, Jobs jobs, String job) throws Exception {
-        Call call = Call.of("POST", request.uri()).account("42");
+        Call call = Call.of("POST", request.uri()).account("42").job(job);
 
         Either<Block, HttpResponse<String>> result = guard.attempt(call, () -> http.send(request, ofString()));
         result.peekLeft(block -> jobs.reschedule(job, block.retryAt()));
@@ -41,7 +41,6 @@ final class GuardPage {
     static Guard withRegistries(RetryRegistry retries, CircuitBreakerRegistry breakers, RateLimiterRegistry limiters) {
         Guard guard = Guard.builder(Platforms.X)
                 .name("x-prod")
-                .maxWait(Duration.ofSeconds(30))
                 .retryRegistry(retries)
                 .circuitBreakerRegistry(breakers)
                 .rateLimiterRegistry(limiters)

@@ -13,7 +13,7 @@ final class Readme {
 
     static void post(HttpClient http, HttpRequest request) throws Exception {
         Guard guard = Guard.builder(Platforms.X).name("x-prod").build(); // one for each app; keep it
-        Call call = Call.of("POST", request.uri()).account("42");
+        Call call = Call.of("POST", request.uri()).account("42").job("post-981");
 
         guard.attempt(call, () -> http.send(request, BodyHandlers.ofString()))
                 .peek(response -> System.out.println("Sent: " + response.statusCode()))
