@@ -142,8 +142,23 @@ class StepsTest extends Scenario {
                 .hasCauseInstanceOf(ConnectException.class);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Failed to connect to cdn.example.com/192.0.2.1:443",
+                "Connect to https://cdn.example.com:443 failed"
+            })
+    void aFailureToConnectToAnotherHostMayHaveFollowedARedirectAndIsUnknown(String message) {
+        assertThatThrownBy(() -> thread(1, new Script(new ConnectException(message))))
+                .isInstanceOf(UnknownOutcomeException.class);
+    }
+
     static Stream<Object> harmlessFailures() {
-        return Stream.of(new ConnectException(), new UncheckedIOException(new UnknownHostException()), reply(401, ""));
+        return Stream.of(
+                new ConnectException(),
+                new UnknownHostException("api.x.com: Name or service not known"),
+                new UncheckedIOException(new UnknownHostException()),
+                reply(401, ""));
     }
 
     @ParameterizedTest

@@ -116,6 +116,20 @@ class TurnsTest extends Scenario {
     }
 
     @Test
+    void aNewJobDoesNotOvertakeOneWhoseTurnHasComeWhileTheQueueIsBehind() {
+        countAdmitted(twoAMinute, ITEMS, 2);
+        Instant turn = turnOf(twoAMinute, "held");
+        advance(90);
+
+        assertThat(turnOf(twoAMinute, "new"))
+                .isAfter(turn)
+                .isEqualTo(clock.instant().plusMillis(1));
+        assertThat(goes(twoAMinute, ITEMS.job("held"))).isTrue();
+        advance(1);
+        assertThat(goes(twoAMinute, ITEMS.job("new"))).isTrue();
+    }
+
+    @Test
     void aCancelledJobsPlaceIsFreeAtOnce() {
         countAdmitted(twoAMinute, ITEMS, 2);
         turnOf(twoAMinute, "kept");

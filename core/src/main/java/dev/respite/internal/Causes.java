@@ -9,6 +9,7 @@ import java.net.UnknownHostException;
 import java.net.http.HttpConnectTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,20 @@ public final class Causes {
         List<Throwable> chain = of(failure);
         return chain.stream().anyMatch(Causes::isConnectFailure)
                 && chain.stream().noneMatch(Causes::isSecondTry);
+    }
+
+    /**
+     * Whether the failure to connect was to another host than a request's own, as after a redirect. Then the request
+     * itself may have been served. The JDK, OkHttp and Apache's client name the host at the start of their messages.
+     */
+    public static boolean namesOtherHost(Throwable failure, String host) {
+        return of(failure).stream().anyMatch(cause -> {
+            String message = String.valueOf(cause.getMessage()).toLowerCase(Locale.ROOT);
+            boolean namesOne = (cause instanceof UnknownHostException && cause.getMessage() != null)
+                    || message.startsWith("failed to connect to ")
+                    || message.startsWith("connect to ");
+            return namesOne && !message.contains(host);
+        });
     }
 
     private static boolean isConnectFailure(Throwable cause) {

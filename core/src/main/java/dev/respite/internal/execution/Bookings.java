@@ -12,12 +12,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One call's places in the lines: what it has booked or reserved, and the steps that change that. */
 final class Bookings {
     /** How long a reservation lasts if its job neither uses it nor gives it back. */
     static final long RESERVATION = 15 * 60_000;
+
+    /** How late a job may be for its turn and still not be overtaken by a new one of its account. */
+    private static final long QUEUE_LAG = 60_000;
 
     private final Draft draft;
     private final Footprint call;
@@ -102,13 +106,26 @@ final class Bookings {
         return units;
     }
 
-    /** When the call may go without overtaking a job of its own account and route that was put off for a moment. */
+    /** When the call may go without overtaking a job of its own account and route that is about to come back. */
     long behindParked() {
         boolean orderedOtherwise =
                 (turn != null && turn.reserved()) || draws.stream().anyMatch(Draw::isLearnedRate);
-        return call.job().isEmpty() || orderedOtherwise
-                ? 0
-                : draft.state(call.route()).line().behindParked(isNewcomer() ? Long.MAX_VALUE : rank);
+        if (call.job().isEmpty() || orderedOtherwise) {
+            return 0;
+        }
+        long behind = draft.state(call.route()).line().behindParked(isNewcomer() ? Long.MAX_VALUE : rank);
+        return isNewcomer() && ownLines().anyMatch(this::hasFewOverdue) ? Math.max(behind, now + 1) : behind;
+    }
+
+    private Stream<Line> ownLines() {
+        return Stream.concat(Stream.of(call.route()), draws.stream().map(Draw::line))
+                .filter(key -> !key.isAppWide())
+                .map(key -> draft.state(key).line());
+    }
+
+    /** A queue that is behind may run a new job before one whose turn has come. Sent back, it lands behind that one. */
+    private boolean hasFewOverdue(Line line) {
+        return !line.isEmpty() && line.unitsDue(now - QUEUE_LAG, now + 1) > 0 && line.length(now) <= Line.FEW;
     }
 
     /**

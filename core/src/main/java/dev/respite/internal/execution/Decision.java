@@ -30,9 +30,6 @@ final class Decision {
     /** How long to tell a caller to wait for replies that are on their way. */
     static final long SHORT_WAIT = 1_000;
 
-    /** Behind more parked jobs than this, a job that fits goes. Keeping their order would put off a whole backlog. */
-    private static final int FEW_PARKED = 100;
-
     private final Footprint call;
     private final Ask ask;
     private final Draft draft;
@@ -83,7 +80,7 @@ final class Decision {
             return denial;
         }
         long behind = bookings.behindParked();
-        if (behind > now && draft.state(call.route()).line().length(now) <= FEW_PARKED) {
+        if (behind > now && draft.state(call.route()).line().length(now) <= Line.FEW) {
             return holdBack(wait(behind, call.route(), "turn", Basis.GUESS), behind, call.route(), true);
         }
         return ask.mode() == Ask.Mode.TAKE ? take(holds.lapsed()) : Ticket.free(now);

@@ -33,6 +33,9 @@ public record Line(
     /** A job that is put off for no longer than this is not overtaken, even by one for which there is room. */
     public static final long MOMENT = 2_000;
 
+    /** Behind more held jobs than this, one that fits goes. To keep strict order would put off a whole backlog. */
+    public static final int FEW = 100;
+
     /** Moves are counted in a circle of so many, so that a full line always has two groups that can be joined. */
     public static final int MOVES_TOLD_APART = 64;
 

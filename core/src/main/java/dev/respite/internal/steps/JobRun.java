@@ -12,6 +12,7 @@ import dev.respite.UnknownOutcomeException;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.Causes;
+import dev.respite.internal.parse.Uris;
 import dev.respite.internal.replies.Replies;
 import dev.respite.limit.Block;
 import io.vavr.control.Either;
@@ -99,7 +100,7 @@ public final class JobRun implements Steps {
                 return send.send();
             });
         } catch (Exception failure) {
-            if (progress.unknown() && !changedNothing(failure)) {
+            if (progress.unknown() && !changedNothing(call, failure)) {
                 throw unknown(failure);
             }
             notCarriedOut();
@@ -129,9 +130,12 @@ public final class JobRun implements Steps {
         }
     }
 
-    private boolean changedNothing(Exception failure) {
+    private boolean changedNothing(Call call, Exception failure) {
         Reply reply = replies.find(failure);
-        return reply == null ? Causes.blockIn(failure) != null || Causes.neverConnected(failure) : isTurnedDown(reply);
+        return reply == null
+                ? Causes.blockIn(failure) != null
+                        || (Causes.neverConnected(failure) && !Causes.namesOtherHost(failure, Uris.host(call.uri())))
+                : isTurnedDown(reply);
     }
 
     private static boolean isTurnedDown(Reply reply) {
