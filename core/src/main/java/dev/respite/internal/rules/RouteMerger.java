@@ -1,5 +1,6 @@
 package dev.respite.internal.rules;
 
+import dev.respite.internal.parse.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -11,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * Finds the names and slugs in paths, which look like any other word and so split one limit into many routes.
  *
  * <p>If an account is refused on {@code /users/alice/posts}, {@code /users/bob/posts} and {@code /users/eve/posts}
- * with no success on that host between, they become the one route {@code /users/:id/posts}. That is a guess, so it is
- * dropped an hour after the last block of the merged route has ended.
+ * with no success on that host between, and told to wait alike, they become the one route {@code /users/:id/posts}. That
+ * is a guess, so it is dropped an hour after the last block of the merged route has ended, and a far longer wait than
+ * those three had holds only the route that met it.
  */
 final class RouteMerger {
     private static final int ROUTES_TO_MERGE = 3;
@@ -20,9 +22,39 @@ final class RouteMerger {
     private static final int MERGES_KEPT = 256;
     private static final int SENDERS_KEPT = 1024;
     private static final long HOUR = 3_600_000;
+    private static final long MINUTE = 60_000;
 
-    /** A route's name, split at its slashes, with {@code :id} where the refused routes differ. */
-    private record Merge(String host, List<String> parts, long expiresAt) {
+    /** Which route a refusal blocks. */
+    enum Blocks {
+        /** The one that the call was sent on, merged or not. */
+        ROUTE_AS_SENT,
+        NEWLY_MERGED_ROUTE,
+        /** The call's own, although that is part of a merged one. */
+        OWN_ROUTE
+    }
+
+    private record Refusal(List<String> route, long at, long until) {
+        /** One limit gives two refusals the same end, the same wait, or something between. */
+        boolean mayShareLimitWith(Refusal earlier) {
+            return Math.abs(until - earlier.until) <= Math.abs(at - earlier.at) + Times.TOLERATED_SKEW;
+        }
+
+        long waitMillis() {
+            return until - at;
+        }
+    }
+
+    /**
+     * Routes that count as one.
+     *
+     * @param parts the name, split at its slashes, with {@code :id} where the refused routes differ
+     * @param waitMillis the wait of the refusal that merged them
+     */
+    private record Merge(String host, List<String> parts, long waitMillis, long expiresAt) {
+        boolean explains(Refusal refusal) {
+            return refusal.waitMillis() <= Math.max(MINUTE, 2 * waitMillis);
+        }
+
         boolean covers(String otherHost, List<String> route) {
             return host.equals(otherHost)
                     && parts.size() == route.size()
@@ -35,7 +67,7 @@ final class RouteMerger {
     private record Sender(String host, String account) {}
 
     private final Runnable onChange;
-    private final BoundedMap<Sender, List<List<String>>> refusedSinceSuccess = new BoundedMap<>(SENDERS_KEPT);
+    private final BoundedMap<Sender, List<Refusal>> refusedSinceSuccess = new BoundedMap<>(SENDERS_KEPT);
     private volatile List<Merge> merges = List.of();
 
     /** Until when successes matter, or 0: an hour after the last refusal, or the end of the last merge. */
@@ -81,36 +113,40 @@ final class RouteMerger {
         onChange.run();
     }
 
-    /** Notes that a route is blocked until some time, and returns whether that has merged it with others. */
-    synchronized boolean refused(Exchange x, String routeName, long until) {
+    /** Notes that a route is blocked until some time. */
+    synchronized Blocks refused(Exchange x, String routeName, long until) {
         String host = x.address().host();
-        List<String> route = parts(routeName);
+        Refusal refusal = new Refusal(parts(routeName), x.now(), until);
         watchingUntil = Math.max(watchingUntil, until + HOUR);
-        Merge known = find(host, route);
-        if (known != null) {
-            keep(new Merge(host, known.parts, Math.max(known.expiresAt, until + HOUR)));
-            return false;
+        Merge known = find(host, refusal.route);
+        if (known != null && known.explains(refusal)) {
+            keep(new Merge(host, known.parts, known.waitMillis, Math.max(known.expiresAt, until + HOUR)));
+            return Blocks.ROUTE_AS_SENT;
         }
-        Sender sender = new Sender(host, x.call().account());
-        List<List<String>> earlier = Objects.requireNonNullElse(refusedSinceSuccess.get(sender), List.of());
-        refusedSinceSuccess.put(
-                sender,
-                Stream.concat(Stream.of(route), earlier.stream())
-                        .distinct()
-                        .limit(REFUSALS_KEPT)
-                        .toList());
-        for (List<String> other : earlier) {
-            Merge merge = new Merge(host, common(route, other), until + HOUR);
-            long covered = earlier.stream()
-                    .filter(each -> !each.equals(route) && merge.covers(host, each))
-                    .count();
-            if (covered + 1 >= ROUTES_TO_MERGE) {
+        List<Refusal> alike = remember(new Sender(host, x.call().account()), refusal);
+        for (Refusal other : alike) {
+            List<String> parts = known == null ? common(refusal.route, other.route) : known.parts;
+            Merge merge = new Merge(host, parts, refusal.waitMillis(), until + HOUR);
+            if (alike.stream().filter(each -> merge.covers(host, each.route)).count() + 1 >= ROUTES_TO_MERGE) {
                 keep(merge);
                 onChange.run();
-                return true;
+                return Blocks.NEWLY_MERGED_ROUTE;
             }
         }
-        return false;
+        return known == null ? Blocks.ROUTE_AS_SENT : Blocks.OWN_ROUTE;
+    }
+
+    /** Returns the sender's earlier refusals on other routes that may have met the same limit. */
+    private List<Refusal> remember(Sender sender, Refusal refusal) {
+        List<Refusal> others = Objects.requireNonNullElse(refusedSinceSuccess.get(sender), List.<Refusal>of()).stream()
+                .filter(earlier -> !earlier.route.equals(refusal.route))
+                .toList();
+        refusedSinceSuccess.put(
+                sender,
+                Stream.concat(Stream.of(refusal), others.stream())
+                        .limit(REFUSALS_KEPT)
+                        .toList());
+        return others.stream().filter(refusal::mayShareLimitWith).toList();
     }
 
     private void keep(Merge merge) {

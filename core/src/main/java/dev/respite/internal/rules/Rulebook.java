@@ -96,12 +96,18 @@ public final class Rulebook {
         }
         platform.definition.learner.accept(x);
         Verdict verdict = RuleEvaluator.evaluate(x);
-        boolean merged = platform.definition.mergesRoutes && learnRoutes(memory.merger, x, verdict);
-        return merged ? RuleEvaluator.evaluate(new Exchange(this, call, reply, nowMillis)) : verdict;
+        if (!platform.definition.mergesRoutes) {
+            return verdict;
+        }
+        return switch (learnRoutes(memory.merger, x, verdict)) {
+            case ROUTE_AS_SENT -> verdict;
+            case NEWLY_MERGED_ROUTE -> RuleEvaluator.evaluate(new Exchange(this, call, reply, nowMillis));
+            // The stateless rulebook knows of no merge.
+            case OWN_ROUTE -> platform.stateless.read(call, reply, nowMillis);
+        };
     }
 
-    /** Returns whether the call's route has just been merged with others. */
-    private boolean learnRoutes(RouteMerger merger, Exchange x, Verdict verdict) {
+    private RouteMerger.Blocks learnRoutes(RouteMerger merger, Exchange x, Verdict verdict) {
         if (x.status() < 400 && !verdict.refused() && !x.isCached() && !merger.isIdle()) {
             merger.succeeded(x);
         }
@@ -113,7 +119,7 @@ public final class Rulebook {
                 return merger.refused(x, x.route().ownName, limit.until().toEpochMilli());
             }
         }
-        return false;
+        return RouteMerger.Blocks.ROUTE_AS_SENT;
     }
 
     /** Whether no pattern of the platform's says which parts of the path are ids. */

@@ -85,4 +85,39 @@ class RouteMergerTest extends Scenario {
 
         assertThat(goes(repos, get("/repos/d"))).isTrue();
     }
+
+    @Test
+    void routesWhoseWaitsDisagreeHaveLimitsOfTheirOwn() {
+        refuse(guard, get("/v1/search"), retryAfter(60));
+        refuse(guard, get("/v1/export"), retryAfter(3600));
+        refuse(guard, get("/v1/report"), retryAfter(86_400));
+
+        assertThat(goes(guard, get("/v1/profile"))).isTrue();
+    }
+
+    @Test
+    void waitsThatCountDownToOneResetAgree() {
+        refuse(guard, get("/users/alice/posts"), retryAfter(600));
+        advance(200);
+        refuse(guard, get("/users/bob/posts"), retryAfter(400));
+        advance(200);
+        refuse(guard, get("/users/eve/posts"), retryAfter(201));
+
+        assertThat(goes(guard, get("/users/dan/posts"))).isFalse();
+    }
+
+    @Test
+    void aFarLongerWaitHoldsOnlyItsOwnRouteUntilThreeHaveMetIt() {
+        refuseEach("/v1/search", "/v1/export", "/v1/report");
+        Call profile = get("/v1/profile").account("b");
+
+        refuse(guard, get("/v1/export").account("b"), retryAfter(86_400));
+        assertThat(waitOf(guard.check(get("/v1/export").account("b")).orElseThrow()))
+                .hasDays(1);
+        assertThat(guard.check(profile)).isEmpty();
+
+        refuse(guard, get("/v1/search").account("b"), retryAfter(86_400));
+        refuse(guard, get("/v1/report").account("b"), retryAfter(86_400));
+        assertThat(waitOf(guard.check(profile).orElseThrow())).hasDays(1);
+    }
 }
