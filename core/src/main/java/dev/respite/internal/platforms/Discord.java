@@ -61,7 +61,10 @@ public final class Discord {
                     "/invites/:code")
             .learning(DiscordBuckets::learnBucket)
             .rules(
-                    RuleSpec.cap("discord.daily-commands").when(CODE.is(30034)).until(RETRY_AFTER.in(SECONDS)),
+                    RuleSpec.cap("discord.daily-commands")
+                            .when(CODE.is(30034))
+                            .blocks(DiscordBuckets.GUILD_COMMANDS)
+                            .until(RETRY_AFTER.in(SECONDS)),
                     RuleSpec.lookAlike("discord.cloudflare-block").when(CODE.is(40333)),
                     // The ban is on the IP address, and every 429 counts towards the next one.
                     RuleSpec.of("discord.ban", STOP)

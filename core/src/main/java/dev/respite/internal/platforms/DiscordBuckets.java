@@ -21,6 +21,10 @@ final class DiscordBuckets {
                     "<route> for everyone")
             .appWide();
 
+    /** Command creates are capped for each guild, although the guild is no top-level resource of that route. */
+    static final BucketSpec GUILD_COMMANDS =
+            BucketSpec.eachOf("/applications/:app/guilds/:guild/commands").byTarget("guild");
+
     private static final Pattern TOP_LEVEL_RESOURCE =
             Pattern.compile("[A-Z]+ (/(?:channels|guilds|webhooks|interactions)/\\d+(?:/#\\w+)?)");
 

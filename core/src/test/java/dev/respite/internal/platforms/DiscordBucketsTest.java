@@ -86,4 +86,15 @@ class DiscordBucketsTest extends Scenario {
                 .extracting(CircuitBreaker::getState)
                 .containsExactly(CircuitBreaker.State.CLOSED);
     }
+
+    @Test
+    void oneGuildsCommandCreatesDoNotHoldAnothers() {
+        Call create = call("POST", "/applications/1/guilds/5/commands");
+
+        refuse(guard, create, reply(429, "{'code':30034,'retry_after':40000.5}"));
+
+        assertThat(goes(guard, create)).isFalse();
+        assertThat(goes(guard, call("POST", "/applications/1/guilds/6/commands")))
+                .isTrue();
+    }
 }
