@@ -65,7 +65,7 @@ public final class Meta {
                     rule("spam-verdict", STOP, 4, 2207051).notARefusal(),
                     rule("insights-load", STOP, 4, 1504022, 1504039).blocks(INSIGHTS.appWide()),
                     rule("app-limit", STOP, 4).blocks(PRODUCT.appWide()).refusedIf(NO_LOST_VERDICT),
-                    cap("spend-limit-edits", 17, 1885172),
+                    cap("spend-limit-edits", 17, 1885172).blocks(MetaObjects.BUDGET_EDITS),
                     RuleSpec.of("meta.ad-account-score", STOP)
                             .anyStatus()
                             .when(signal(17, 2446079).or(signal(613, 1487742)))
@@ -88,6 +88,7 @@ public final class Meta {
                     rule("irregular-volume", STOP, 613, 1996).blocks(EVERYTHING.appWide()),
                     rule("ad-writes-second", WAIT, 613, 5044001).blocks(OBJECT_WRITES),
                     rule("budget-edits", STOP, 613, 1487632)
+                            .blocks(MetaObjects.BUDGET_EDITS)
                             .guessing(ofHours(1))
                             .with(Trait.CAP),
                     cap("ad-creation", 613, 1487225),
@@ -126,7 +127,8 @@ public final class Meta {
                             .per(INSIGHTS.appWide()),
                     percent("insights-account", "x-fb-ads-insights-throttle", "acc_id_util_pct", ofHours(1))
                             .per(USE_CASE),
-                    posts("instagram-posts", 50).per(MetaProducts.INSTAGRAM_POSTS),
+                    // Meta's guide says 100 and its reference 50. An account with the lower cap is refused with a code.
+                    posts("instagram-posts", 100).per(MetaProducts.INSTAGRAM_POSTS),
                     posts("threads-posts", 250).per(MetaProducts.THREADS_POSTS),
                     posts("threads-replies", 1000).per(MetaProducts.THREADS_REPLIES),
                     BudgetSpec.sliding("whatsapp-messages", 80, ofSeconds(1))

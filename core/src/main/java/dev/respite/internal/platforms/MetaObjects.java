@@ -29,9 +29,14 @@ final class MetaObjects {
     static final BucketSpec INSIGHTS = BucketSpec.group(
             "insights", address -> isAds(address) && address.segment(1).equals("insights"));
 
+    /** A cap on these must not hold the object's other edits, such as the one that pauses its spending. */
+    static final BucketSpec BUDGET_EDITS =
+            BucketSpec.of((address, route) -> editsBudget(address) ? route + " budget" : null, "<route> budget");
+
     /** The id that the path starts with, even where that is known to be counted as part of an ad account. */
     static final BucketSpec NAMED_OBJECT = BucketSpec.of((address, route) -> named(address));
 
+    private static final List<String> BUDGET_FIELDS = List.of("daily_budget", "lifetime_budget", "spend_cap");
     private static final String AD_PREFIX = "act_";
     private static final String AD_ACCOUNT_OF = "ad account of ";
     private static final int MAX_ID = 32;
@@ -154,5 +159,11 @@ final class MetaObjects {
 
     static boolean isAds(Address address) {
         return address.segment(0).startsWith(AD_PREFIX) || adAccount(address) != null;
+    }
+
+    private static boolean editsBudget(Address address) {
+        return !address.isRead()
+                && address.segments().size() == 1
+                && BUDGET_FIELDS.stream().anyMatch(field -> address.field(field) != null);
     }
 }

@@ -29,7 +29,7 @@ class DocumentedLimitsTest extends Scenario {
             POST api.telegram.org/bot1:A/sendMessage?chat_id=7 | chat | 3 | 3
             POST slack.com/api/chat.postMessage?channel=C1 | channel | 3 | 3
             POST hooks.slack.com/services/T/B/madeUp | channel | 3 | 3
-            POST graph.facebook.com/v23.0/1/media_publish | instagram-posts | 50 | 86400
+            POST graph.facebook.com/v23.0/1/media_publish | instagram-posts | 100 | 86400
             POST graph.threads.net/v1.0/1/threads_publish | threads-posts | 250 | 86400
             POST graph.threads.net/v1.0/1/threads_publish?reply_to_id=2 | threads-replies | 1000 | 86400
             POST graph.facebook.com/v23.0/1/messages?messaging_product=whatsapp | whatsapp-messages | 80 | 1

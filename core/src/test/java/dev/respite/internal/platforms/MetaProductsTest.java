@@ -14,6 +14,7 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MetaProductsTest extends Scenario {
@@ -143,5 +144,18 @@ class MetaProductsTest extends Scenario {
                 .isTrue();
         assertThat(goes(guard, call("POST", "/6/threads?auto_publish_text=true")))
                 .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"55, daily_budget, 613, 1487632", "55, lifetime_budget, 613, 1487632", "act_2, spend_cap, 17, 1885172"})
+    void aCapOnBudgetEditsLeavesOtherEditsFree(String object, String field, int code, int subcode) {
+        Call edit = call("POST", "/" + object);
+        Call ofBudget = edit.content(null, (field + "=500").getBytes(UTF_8));
+
+        refuse(guard, ofBudget, reply(400, "{'error':{'code':%d,'error_subcode':%d}}".formatted(code, subcode)));
+
+        assertThat(goes(guard, ofBudget)).isFalse();
+        assertThat(goes(guard, edit.content(null, "status=PAUSED".getBytes(UTF_8))))
+                .isTrue();
     }
 }
