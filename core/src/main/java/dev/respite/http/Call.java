@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Describes one request: what it asks for, and for which account. Immutable and reusable. */
 public final class Call {
     /** The most bytes of a body that {@link #content} keeps. A client need not buffer more for it. */
-    public static final int MAX_CONTENT_BYTES = 256 * 1024;
+    public static final int MAX_CONTENT_BYTES = 1024 * 1024;
 
     private static final int MAX_ID_LENGTH = 512;
     private static final Pattern METHOD = Pattern.compile("[A-Z][A-Z_-]{0,31}");

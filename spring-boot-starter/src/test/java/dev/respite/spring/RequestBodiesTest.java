@@ -66,7 +66,7 @@ class RequestBodiesTest {
 
     private static MultiValueMap<String, Object> upload(String token) {
         MultiValueMap<String, Object> parts = new LinkedMultiValueMap<>();
-        parts.add("source", new ByteArrayResource(new byte[300_000]));
+        parts.add("source", new ByteArrayResource(new byte[Call.MAX_CONTENT_BYTES + 1]));
         parts.add("access_token", token);
         return parts;
     }

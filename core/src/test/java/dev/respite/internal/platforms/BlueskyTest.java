@@ -226,4 +226,16 @@ class BlueskyTest extends Scenario {
                                 .count()))
                 .containsExactly((long) first, (long) second);
     }
+
+    @Test
+    void theLargestBatchThatTheServerTakesIsPricedInFull() {
+        // The server takes 200 writes and 1,000,000 bytes.
+        String write = "{'value':{'text':'" + "x".repeat(4930) + "'},'$type':'com.atproto.repo.applyWrites#create'}";
+        Call batch = withJson(post("repo.applyWrites").account("a"), "{'writes':" + nCopies(200, write) + "}");
+
+        assertThat(IntStream.range(0, 20)
+                        .filter(i -> guard.attempt(batch, () -> window(200, 3000, 300, 100 - i))
+                                .isRight()))
+                .hasSize(8);
+    }
 }

@@ -103,7 +103,7 @@ class GuardedMetaTest {
     @Test
     void aTokenBehindALargeFileNamesTheAccount(@TempDir Path folder) throws IOException {
         GuardedMeta.install(on.guard);
-        Path photo = Files.write(folder.resolve("photo.png"), new byte[1_000_000]);
+        Path photo = Files.write(folder.resolve("photo.png"), new byte[2_000_000]);
         on.script(Api.meta(17));
         APIContext other = on.metaContext("two");
         assertThat(List.of(context, other, context))
