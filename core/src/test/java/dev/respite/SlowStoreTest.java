@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Duration;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -201,5 +203,26 @@ class SlowStoreTest extends Scenario {
 
         assertSpent(3);
         assertThat(countAdmitted(direct, ITEMS, 9)).isEqualTo(2);
+    }
+
+    @Test
+    void aListenerThatAsksTheGuardAfterAWaitDoesNotHangTheStore() {
+        Guard guard = guard(Platforms.HTTP)
+                .store(slowStore)
+                .name("asking")
+                .timer(wait -> new CompletableFuture<>())
+                .build();
+        guard.addListener(new GuardListener() {
+            @Override
+            public void onWaited(Duration time) {
+                guard.budgets(ITEMS);
+            }
+        });
+        var flying = Stream.generate(() -> inFlight(guard, ITEMS)).limit(4).toList();
+        var waiting = guard.executeAsync(ITEMS, () -> completedFuture(OK));
+
+        flying.forEach(reply -> reply.completeAsync(() -> OK));
+
+        assertThat(waiting).succeedsWithin(10, SECONDS).isSameAs(OK);
     }
 }

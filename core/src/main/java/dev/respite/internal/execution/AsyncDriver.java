@@ -108,6 +108,11 @@ final class AsyncDriver<T extends @Nullable Object> {
     }
 
     private void denied(Denial denial, boolean fromLambda) {
+        // This may be the store's thread, on which no listener must run.
+        if (result.isDone()) {
+            execution.held(denial).end();
+            return;
+        }
         CompletableFuture<?> pause = execution.pause(denial, fromLambda);
         if (pause == null) {
             execution.end();

@@ -69,8 +69,8 @@ final class Events {
         tell(listener -> listener.onHeldBack(block));
     }
 
-    void waited(long millis) {
-        tell(listener -> listener.onWaited(Duration.ofMillis(millis)));
+    void waited(Duration time) {
+        tell(listener -> listener.onWaited(time));
     }
 
     private void tell(Consumer<GuardListener> event) {

@@ -62,6 +62,10 @@ final class Execution {
             rank = inherited.rank();
             engine.recorder.refund(inherited);
         }
+        Waiter own = waiter;
+        if (own != null) {
+            own.reportPause();
+        }
         repliesSeen = engine.waiters.replies();
         return engine.settings.observeOnly() ? observe() : engine.gate.admit(call, ask());
     }

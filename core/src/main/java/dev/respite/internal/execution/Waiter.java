@@ -27,6 +27,9 @@ final class Waiter {
     /** When its last pause ended, by {@link System#nanoTime}, if it has not been sent since. */
     private @Nullable Long awakeSince;
 
+    /** The length of the pause that has just ended, until the listeners have heard of it. */
+    private @Nullable Duration untold;
+
     Waiter(Engine engine) {
         this.engine = engine;
         this.number = engine.waiters.nextNumber();
@@ -112,11 +115,26 @@ final class Waiter {
             synchronized (this) {
                 waited += Math.max(1, spent);
                 awakeSince = System.nanoTime();
+                untold = Duration.ofMillis(spent);
             }
-            engine.events.waited(spent);
         });
         var unused = over.whenComplete((done, cancelled) -> woken.cancel(false));
         return over;
+    }
+
+    /**
+     * Tells the listeners of the pause that has ended. The caller's own thread must do this. A pause ends on the timer's
+     * or the store's, where a listener that asks the guard anything would wait for itself.
+     */
+    void reportPause() {
+        Duration pause;
+        synchronized (this) {
+            pause = untold;
+            untold = null;
+        }
+        if (pause != null) {
+            engine.events.waited(pause);
+        }
     }
 
     /** Returns how long to sleep at most. */
