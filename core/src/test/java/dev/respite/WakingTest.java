@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.ArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -79,5 +80,24 @@ class WakingTest extends Scenario {
 
         assertThat(timers).isEmpty();
         assertThat(waiting).succeedsWithin(ofSeconds(10)).isSameAs(OK);
+    }
+
+    @Test
+    void aLongQueueOnADirectExecutorIsSentWholeAndInOrder() {
+        List<Integer> sent = new ArrayList<>();
+        for (int i = 0; i < 10_000; i++) {
+            int number = i;
+            var unused = guard.executeAsync(
+                    TWEET,
+                    () -> {
+                        sent.add(number);
+                        return completedFuture(OK);
+                    },
+                    Runnable::run);
+        }
+
+        holder.complete(xWindow(200, 20_000, 19_999, 1_500));
+
+        assertThat(sent).hasSize(10_000).isSorted();
     }
 }

@@ -3,17 +3,20 @@ package dev.respite.internal.execution;
 import static java.util.Objects.requireNonNull;
 
 import dev.respite.internal.state.Key;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The callers of one guard that are waiting. Those that have a time to wait for sleep until then. Those that wait for a
@@ -27,6 +30,9 @@ final class Waiters {
         /** Whether a reply has come since the first of them last asked. */
         boolean replied;
     }
+
+    /** Set while this thread is waking a caller. */
+    private static final ThreadLocal<@Nullable Queue<CompletableFuture<Boolean>>> TO_WAKE = new ThreadLocal<>();
 
     // Changed only under this object's lock. Futures are completed outside it, since that runs the callers' steps.
     private final Map<Key, ReplyQueue> queues = new ConcurrentHashMap<>();
@@ -85,9 +91,7 @@ final class Waiters {
                 next = signalFirst(queue);
             }
         }
-        if (next != null) {
-            next.complete(true);
-        }
+        wake(next);
     }
 
     /** A reply has come in this scope, or its probe has ended. */
@@ -101,8 +105,30 @@ final class Waiters {
             ReplyQueue queue = queues.get(key);
             first = queue == null ? null : signalFirst(queue);
         }
-        if (first != null) {
-            first.complete(true);
+        wake(first);
+    }
+
+    /**
+     * A caller whose executor runs it on the spot wakes the next from inside this method. That one is kept until the
+     * first has returned, or a long queue would overflow the stack and be sent last to first.
+     */
+    private static void wake(@Nullable CompletableFuture<Boolean> caller) {
+        if (caller == null) {
+            return;
+        }
+        Queue<CompletableFuture<Boolean>> outer = TO_WAKE.get();
+        if (outer != null) {
+            outer.add(caller);
+            return;
+        }
+        Queue<CompletableFuture<Boolean>> toWake = new ArrayDeque<>(List.of(caller));
+        TO_WAKE.set(toWake);
+        try {
+            while (!toWake.isEmpty()) {
+                toWake.remove().complete(true);
+            }
+        } finally {
+            TO_WAKE.remove();
         }
     }
 
