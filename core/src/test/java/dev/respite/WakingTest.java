@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.ArrayList;
+import java.util.stream.Stream;
+import dev.respite.http.Call;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -99,5 +101,25 @@ class WakingTest extends Scenario {
         holder.complete(xWindow(200, 20_000, 19_999, 1_500));
 
         assertThat(sent).hasSize(10_000).isSorted();
+    }
+
+    @Test
+    void aCallerAheadThatLeavesBeforeItIsAsleepIsNotWaitedFor() {
+        Call me = Call.of("GET", "https://api.x.com/2/users/me").account("a");
+        var flying = Stream.generate(() -> inFlight(guard, me)).limit(4).toList();
+        var ahead = guard.executeAsync(me, () -> completedFuture(OK), neverRun -> {});
+        flying.get(0).complete(reply(500, ""));
+        whenHeldBack = () -> ahead.cancel(true);
+
+        assertThat(guard.executeAsync(me, () -> completedFuture(OK))).succeedsWithin(ofSeconds(10));
+    }
+
+    @Test
+    void aReleaseThatComesBeforeItIsAsleepIsNotMissed() {
+        Call other = TWEET.account("b");
+        Block block = refuse(guard, other, xWindow(429, 10, 0, 5));
+        whenHeldBack = () -> guard.release(block.scope());
+
+        assertThat(guard.executeAsync(other, () -> completedFuture(OK))).succeedsWithin(ofSeconds(10));
     }
 }

@@ -42,7 +42,7 @@ final class Execution {
     /** Its order among held calls, once it has been admitted; 0 before. */
     private long rank;
 
-    private long repliesSeen;
+    private long newsSeen;
 
     Execution(Engine engine, Call call, boolean mayWait) {
         engine.requireOpen();
@@ -66,7 +66,7 @@ final class Execution {
         if (own != null) {
             own.reportPause();
         }
-        repliesSeen = engine.waiters.replies();
+        newsSeen = engine.waiters.news();
         return engine.settings.observeOnly() ? observe() : engine.gate.admit(call, ask());
     }
 
@@ -271,7 +271,7 @@ final class Execution {
 
     private @Nullable CompletableFuture<?> waitFor(Denial denial, boolean again, long wait) {
         Waiter own = held(denial);
-        return again ? own.sleep(denial, wait, repliesSeen) : null;
+        return again ? own.sleep(denial, wait, newsSeen) : null;
     }
 
     /** Notes what the denial has booked for this caller, so that {@link #end} can give it up. */

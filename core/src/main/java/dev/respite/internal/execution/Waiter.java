@@ -97,11 +97,11 @@ final class Waiter {
     }
 
     /** Ends when the time is up, or sooner if a reply may have made room or the block is released. */
-    CompletableFuture<?> sleep(Denial denial, long wait, long repliesSeen) {
+    CompletableFuture<?> sleep(Denial denial, long wait, long newsSeen) {
         long beganNanos = System.nanoTime();
         long began = engine.now();
         CompletableFuture<Boolean> woken = new CompletableFuture<>();
-        long millis = Math.min(register(denial, wait, repliesSeen, woken), timeLeft());
+        long millis = Math.min(register(denial, wait, newsSeen, woken), timeLeft());
         var timer = engine.settings.timer();
         if (timer == null) {
             var unused = woken.completeOnTimeout(false, millis, MILLISECONDS);
@@ -138,15 +138,16 @@ final class Waiter {
     }
 
     /** Returns how long to sleep at most. */
-    private long register(Denial denial, long wait, long repliesSeen, CompletableFuture<Boolean> woken) {
+    private long register(Denial denial, long wait, long newsSeen, CompletableFuture<Boolean> woken) {
         Key awaited = denial.awaited();
         if (awaited == null) {
-            engine.waiters.sleep(Key.of(denial.block().scope()), woken);
+            // To ask again is harmless, except after a refusal, whose wait the state may not hold.
+            engine.waiters.sleep(Key.of(denial.block().scope()), denial.refused() ? Long.MAX_VALUE : newsSeen, woken);
             return wait;
         }
         synchronized (this) {
             queuedAt = awaited;
-            if (!engine.waiters.awaitReply(awaited, number, repliesSeen, woken)) {
+            if (!engine.waiters.awaitReply(awaited, number, newsSeen, woken)) {
                 return Long.MAX_VALUE;
             }
         }

@@ -37,8 +37,9 @@ final class Waiters {
     // Changed only under this object's lock. Futures are completed outside it, since that runs the callers' steps.
     private final Map<Key, ReplyQueue> queues = new ConcurrentHashMap<>();
     private final Map<Key, Set<CompletableFuture<Boolean>>> sleeping = new HashMap<>();
-    private final AtomicLong replies = new AtomicLong();
+    private final AtomicLong news = new AtomicLong();
     private final AtomicLong arrivals = new AtomicLong();
+    private long lastRelease;
     private boolean closed;
 
     /** A new caller's number in the queues. */
@@ -46,9 +47,12 @@ final class Waiters {
         return arrivals.incrementAndGet();
     }
 
-    /** Taken before a decision, this shows afterwards whether a reply has come in between. */
-    long replies() {
-        return replies.get();
+    /**
+     * Counts all that may let a caller go: replies, releases, and callers that leave the front of a queue. Taken before a
+     * decision, it shows afterwards whether that decision is already out of date.
+     */
+    long news() {
+        return news.get();
     }
 
     /** How many callers must be let go before the one of this number, which may not be queued yet. */
@@ -63,14 +67,14 @@ final class Waiters {
     }
 
     /** Queues a caller, or keeps its place. Returns whether it is the first, which must also look again by itself. */
-    boolean awaitReply(Key key, long number, long repliesSeen, CompletableFuture<Boolean> woken) {
+    boolean awaitReply(Key key, long number, long newsSeen, CompletableFuture<Boolean> woken) {
         boolean first;
         boolean missedReply;
         synchronized (this) {
             ReplyQueue queue = queues.computeIfAbsent(key, unused -> new ReplyQueue());
             boolean isNew = queue.waiting.put(number, woken) == null;
             first = queue.waiting.firstKey() == number;
-            missedReply = closed || (first && (isNew ? replies.get() != repliesSeen : queue.replied));
+            missedReply = closed || (first && (isNew ? news.get() != newsSeen : queue.replied));
             queue.replied &= !first;
         }
         if (missedReply) {
@@ -85,6 +89,9 @@ final class Waiters {
             ReplyQueue queue = requireNonNull(queues.get(key));
             boolean first = queue.waiting.firstKey() == number;
             queue.waiting.remove(number);
+            if (first) {
+                news.incrementAndGet();
+            }
             if (queue.waiting.isEmpty()) {
                 queues.remove(key);
             } else if (first) {
@@ -96,7 +103,7 @@ final class Waiters {
 
     /** A reply has come in this scope, or its probe has ended. */
     void wakeFirst(Key key) {
-        replies.incrementAndGet();
+        news.incrementAndGet();
         if (!queues.containsKey(key)) {
             return;
         }
@@ -139,11 +146,15 @@ final class Waiters {
         return first;
     }
 
-    /** Completes the future with true if the scope is released first, and forgets it once it is done either way. */
+    /**
+     * Completes the future with true if the scope is released first, and forgets it once it is done either way.
+     *
+     * @param newsSeen a release of any scope since then wakes the caller at once
+     */
     @SuppressWarnings("CollectionUndefinedEquality") // The set goes by identity.
-    void sleep(Key key, CompletableFuture<Boolean> woken) {
+    void sleep(Key key, long newsSeen, CompletableFuture<Boolean> woken) {
         synchronized (this) {
-            if (closed) {
+            if (closed || lastRelease > newsSeen) {
                 woken.complete(true);
             }
             sleeping.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(woken);
@@ -158,6 +169,7 @@ final class Waiters {
     void wakeSleepers(Key key) {
         Set<CompletableFuture<Boolean>> all;
         synchronized (this) {
+            lastRelease = news.incrementAndGet();
             all = sleeping.remove(key);
         }
         if (all != null) {
