@@ -122,4 +122,16 @@ class WakingTest extends Scenario {
 
         assertThat(guard.executeAsync(other, () -> completedFuture(OK))).succeedsWithin(ofSeconds(10));
     }
+
+    @Test
+    void aCallerThatIsWokenByClosingIsNeverSent() {
+        List<Runnable> resumed = new ArrayList<>();
+        var waiting = guard.executeAsync(TWEET, () -> completedFuture(OK), resumed::add);
+
+        guard.close();
+        freeThePlace();
+        resumed.remove(0).run();
+
+        assertThat(waiting).failsWithin(ofSeconds(10)).withThrowableThat().withCauseInstanceOf(BlockedException.class);
+    }
 }

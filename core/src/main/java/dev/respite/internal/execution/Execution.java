@@ -65,6 +65,9 @@ final class Execution {
         Waiter own = waiter;
         if (own != null) {
             own.reportPause();
+            if (engine.isClosed()) {
+                return own.stillHeld();
+            }
         }
         newsSeen = engine.waiters.news();
         return engine.settings.observeOnly() ? observe() : engine.gate.admit(call, ask());

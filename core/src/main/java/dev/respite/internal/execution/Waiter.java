@@ -1,5 +1,6 @@
 package dev.respite.internal.execution;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.respite.internal.execution.Admission.Denial;
@@ -24,6 +25,8 @@ final class Waiter {
     /** The turn of a call that has no job, which nothing else remembers. */
     private @Nullable Turn turn;
 
+    private @Nullable Denial lastDenial;
+
     /** When its last pause ended, by {@link System#nanoTime}, if it has not been sent since. */
     private @Nullable Long awakeSince;
 
@@ -43,6 +46,12 @@ final class Waiter {
         return turn;
     }
 
+    /** What it has been waiting for, as the answer to a call that was held back. */
+    synchronized Denial stillHeld() {
+        Denial last = requireNonNull(lastDenial);
+        return new Denial(last.block(), false, last.dueAt(), null, last.turn());
+    }
+
     /** The time that it spends asking the store between two pauses is waiting too. */
     synchronized long timeLeft() {
         if (awakeSince != null && engine.settings.timer() == null) {
@@ -57,6 +66,7 @@ final class Waiter {
     void held(Denial denial, boolean hasJob) {
         synchronized (this) {
             turn = hasJob ? null : denial.turn() == null ? turn : denial.turn();
+            lastDenial = denial;
         }
         leaveQueueUnless(denial.awaited());
     }
