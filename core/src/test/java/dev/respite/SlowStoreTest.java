@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.time.Duration;
 import java.util.stream.Stream;
+import java.time.Instant;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -224,5 +225,20 @@ class SlowStoreTest extends Scenario {
         flying.forEach(reply -> reply.completeAsync(() -> OK));
 
         assertThat(waiting).succeedsWithin(10, SECONDS).isSameAs(OK);
+    }
+
+    @Test
+    void aJobThatIsHeldBackMeanwhileStillHasATurn() {
+        countAdmitted(slow, ITEMS, 5);
+        Instant turn = refuse(slow, ITEMS.job("first"), OK).retryAt();
+        clock.set(turn);
+        roundTrip = rows.holdUp();
+        var first = slow.executeAsync(ITEMS.job("first"), () -> completedFuture(OK));
+        slow.hold(Scope.account("a"), turn.plusSeconds(60));
+
+        roundTrip.complete(true);
+
+        assertStoppedUnsent(first);
+        assertThat(slow.cancel("first")).isTrue();
     }
 }

@@ -37,7 +37,7 @@ sealed interface Admission {
      *
      * @param dueAt when a caller that waits should ask again
      * @param awaited the scope whose next reply may let the call go sooner, if calls in flight are what is in the way
-     * @param turn what the call has booked, if anything
+     * @param turn what the call now has booked, if anything; a job's turn may be left out, since the state keeps it
      */
     record Denial(
             Block block,

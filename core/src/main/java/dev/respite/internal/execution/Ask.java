@@ -37,8 +37,9 @@ record Ask(Mode mode, long calls, long patience, @Nullable Turn turn, long rank,
         return new Ask(mode, count, patience, turn, rank, waitersAhead);
     }
 
+    /** For a call that was admitted with this rank, which used up its turn, and must now wait after all. */
     Ask ranked(long earlierRank) {
-        return new Ask(mode, calls, patience, turn, earlierRank, waitersAhead);
+        return new Ask(mode, calls, patience, null, earlierRank, waitersAhead);
     }
 
     boolean waits() {

@@ -57,11 +57,12 @@ final class Gate {
             List<ScopeState> states = Holds.statesOf(scopes, local::state);
             Block known = ask.mode() == Ask.Mode.FORCE ? null : knownBlock(call, route, states, ask, now);
             if (known != null) {
-                return finish(scopes, ask, Denial.held(known), now);
+                Block block = ask.mode() == Ask.Mode.PEEK ? known : inOrder(known, now);
+                return new Denial(block, false, known.until().toEpochMilli(), null, ask.turn());
             }
             return counted || !states.isEmpty() || hasTurn(call, ask)
                     ? decide(engine.footprints.of(call, route, scopes), ask, now)
-                    : finish(scopes, ask, Ticket.free(now), now);
+                    : finish(ask, Ticket.free(now), now);
         } catch (Draw.Unaffordable e) {
             throw e;
         } catch (RuntimeException e) {
@@ -120,34 +121,40 @@ final class Gate {
         CompletableFuture<Admission> decision =
                 engine.state.run(draft -> new Decision(footprint, ask, draft, now).make());
         if (decision.isDone() && !decision.isCompletedExceptionally() && !engine.state.isShared()) {
-            return finish(footprint.scopes(), ask, decision.join(), now);
+            return finish(ask, decision.join(), now);
         }
         Pending pending = new Pending(decision.handle((admission, fault) -> {
             if (fault instanceof Draw.Unaffordable mistake) {
                 throw mistake;
             }
-            return fault != null ? allowOnFault(fault, now) : finish(footprint.scopes(), ask, admission, now);
-        }));
+            return fault != null ? allowOnFault(fault, now) : afterRoundTrip(footprint, ask, admission, now);
+        }).thenCompose(Admission::toFuture));
         return pending.answer().isDone() ? pending.await() : pending;
     }
 
-    private Admission finish(List<Key> scopes, Ask ask, Admission admission, long now) {
+    /** A block may have arrived meanwhile. The call has then used up its turn, and books another with the same rank. */
+    private Admission afterRoundTrip(Footprint footprint, Ask ask, Admission admission, long now) {
+        if (ask.mode() == Ask.Mode.TAKE && admission instanceof Ticket ticket && Holds.on(footprint.scopes(), local::state, now).live() != null) {
+            engine.recorder.refund(ticket);
+            return decide(footprint, ask.ranked(ticket.rank()), now);
+        }
+        return finish(ask, admission, now);
+    }
+
+    /** Gives a denial with no turn its time to come back, and has a call that goes take the app's pace. */
+    private Admission finish(Ask ask, Admission admission, long now) {
         if (ask.mode() != Ask.Mode.TAKE && ask.mode() != Ask.Mode.REBOOK) {
             return admission;
         }
         if (admission instanceof Denial denial) {
             return denial.turn() == null ? denial.with(inOrder(denial.block(), now)) : denial;
         }
-        // A block may have arrived during the round trip.
-        Block block =
-                engine.state.isShared() ? Holds.on(scopes, local::state, now).liveBlock() : null;
-        long pace = block == null && ask.mode() == Ask.Mode.TAKE && pacer.isActive() ? pacer.acquire() : 0;
-        block = pace > 0 ? paced(pace, now) : block;
-        if (block == null) {
+        long pace = ask.mode() == Ask.Mode.TAKE && pacer.isActive() ? pacer.acquire() : 0;
+        if (pace <= 0) {
             return admission;
         }
         engine.recorder.refund((Ticket) admission);
-        return Denial.held(inOrder(block, now));
+        return Denial.held(inOrder(paced(pace, now), now));
     }
 
     /** The block with a time to come back, for a call that has no turn. */

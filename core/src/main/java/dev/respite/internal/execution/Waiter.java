@@ -65,7 +65,7 @@ final class Waiter {
     /** Notes what the call has booked, and leaves a queue that it no longer waits in. */
     void held(Denial denial, boolean hasJob) {
         synchronized (this) {
-            turn = hasJob ? null : denial.turn() == null ? turn : denial.turn();
+            turn = hasJob ? null : denial.turn();
             lastDenial = denial;
         }
         leaveQueueUnless(denial.awaited());
