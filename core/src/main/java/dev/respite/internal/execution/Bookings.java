@@ -138,7 +138,7 @@ final class Bookings {
     @Nullable
     Turn book(long due, Key binding, boolean momentary) {
         giveUp();
-        if (draft.state(binding).line().isFull()) {
+        if (draft.state(binding).line().isFull(now)) {
             return null;
         }
         Set<Key> lines = new LinkedHashSet<>(List.of(binding));

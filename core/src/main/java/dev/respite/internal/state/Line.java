@@ -181,8 +181,8 @@ public record Line(
         return groups.isEmpty() && reserved.cells().isEmpty();
     }
 
-    public boolean isFull() {
-        return groups.stream().mapToLong(Group::calls).sum() >= MAX_CALLS;
+    public boolean isFull(long now) {
+        return length(now) >= MAX_CALLS;
     }
 
     /** What the waiting calls cost. */
