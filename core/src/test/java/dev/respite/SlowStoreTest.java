@@ -11,13 +11,13 @@ import dev.respite.limit.Store;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Scope;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
 import java.util.stream.Stream;
-import java.time.Instant;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 

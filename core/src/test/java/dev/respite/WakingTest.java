@@ -4,17 +4,17 @@ import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.limit.Block;
 import dev.respite.platform.Basis;
 import dev.respite.platform.Platforms;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.ArrayList;
 import java.util.stream.Stream;
-import dev.respite.http.Call;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 

@@ -124,17 +124,20 @@ final class Gate {
             return finish(ask, decision.join(), now);
         }
         Pending pending = new Pending(decision.handle((admission, fault) -> {
-            if (fault instanceof Draw.Unaffordable mistake) {
-                throw mistake;
-            }
-            return fault != null ? allowOnFault(fault, now) : afterRoundTrip(footprint, ask, admission, now);
-        }).thenCompose(Admission::toFuture));
+                    if (fault instanceof Draw.Unaffordable mistake) {
+                        throw mistake;
+                    }
+                    return fault != null ? allowOnFault(fault, now) : afterRoundTrip(footprint, ask, admission, now);
+                })
+                .thenCompose(Admission::toFuture));
         return pending.answer().isDone() ? pending.await() : pending;
     }
 
     /** A block may have arrived meanwhile. The call has then used up its turn, and books another with the same rank. */
     private Admission afterRoundTrip(Footprint footprint, Ask ask, Admission admission, long now) {
-        if (ask.mode() == Ask.Mode.TAKE && admission instanceof Ticket ticket && Holds.on(footprint.scopes(), local::state, now).live() != null) {
+        if (ask.mode() == Ask.Mode.TAKE
+                && admission instanceof Ticket ticket
+                && Holds.on(footprint.scopes(), local::state, now).live() != null) {
             engine.recorder.refund(ticket);
             return decide(footprint, ask.ranked(ticket.rank()), now);
         }
