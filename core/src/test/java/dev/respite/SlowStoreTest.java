@@ -18,6 +18,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -240,5 +243,34 @@ class SlowStoreTest extends Scenario {
 
         assertStoppedUnsent(first);
         assertThat(slow.cancel("first")).isTrue();
+    }
+
+    @Test
+    void aQueueOfManyAccountsSharesItsRoundTripsOnceThereIsRoom() {
+        Guard guard = guard(Platforms.HTTP)
+                .store(slowStore)
+                .name("queued")
+                .timer(wait -> new CompletableFuture<>())
+                .build();
+        warmUp(guard, ITEMS);
+        guard.hold(Scope.app(), START.plusSeconds(1));
+        advance(1);
+        var probe = inFlight(guard, ITEMS);
+        BlockingQueue<Runnable> woken = new LinkedBlockingQueue<>();
+        for (int i = 0; i < 1_000; i++) {
+            var unused = guard.executeAsync(
+                    ITEMS.account("user" + i), () -> completedFuture(sent.incrementAndGet()), woken::add);
+        }
+
+        probe.complete(OK);
+
+        int rounds = 0;
+        for (; sent.get() < 1_000; rounds++) {
+            eventually(() -> !woken.isEmpty());
+            List<Runnable> together = new ArrayList<>();
+            woken.drainTo(together);
+            together.forEach(Runnable::run);
+        }
+        assertThat(rounds).isLessThan(200);
     }
 }

@@ -68,7 +68,7 @@ final class Waiter {
             turn = hasJob ? null : denial.turn();
             lastDenial = denial;
         }
-        leaveQueueUnless(denial.awaited());
+        leaveQueueUnless(denial.awaited(), false);
     }
 
     /** The call has been admitted, which used up its turn. */
@@ -77,7 +77,7 @@ final class Waiter {
             turn = null;
             awakeSince = null;
         }
-        leaveQueueUnless(null);
+        leaveQueueUnless(null, engine.state.isShared());
     }
 
     /** The caller has gone, so its place goes to the others. */
@@ -91,18 +91,18 @@ final class Waiter {
             long now = engine.now();
             var unused = engine.change(draft -> Bookings.leaveLines(draft, booked, now));
         }
-        leaveQueueUnless(null);
+        leaveQueueUnless(null, false);
     }
 
     /** Leaves its queue, unless that is the one to stay in. */
-    private void leaveQueueUnless(@Nullable Key stay) {
+    private void leaveQueueUnless(@Nullable Key stay, boolean goneByStore) {
         Key left;
         synchronized (this) {
             left = queuedAt == null || queuedAt.equals(stay) ? null : queuedAt;
             queuedAt = left == null ? queuedAt : null;
         }
         if (left != null) {
-            engine.waiters.leave(left, number);
+            engine.waiters.leave(left, number, goneByStore);
         }
     }
 

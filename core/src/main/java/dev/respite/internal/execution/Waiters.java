@@ -21,14 +21,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * The callers of one guard that are waiting. Those that have a time to wait for sleep until then. Those that wait for a
  * reply form a queue for each scope, of which only the first is woken; when it leaves, it wakes the next.
+ *
+ * <p>On a shared store that is one caller for each round trip, which is too slow for a queue of all an app's accounts. So
+ * while every caller that is woken there goes, more and more are woken together, and they share their round trips.
  */
 final class Waiters {
+    /** One more caller is woken at a time for every so many that have gone in a row. */
+    private static final int GONE_FOR_ONE_MORE = 4;
+
+    private static final int MOST_AWAKE = 64;
+
     /** The callers that wait for a reply in one scope, by the order in which they were first held. */
     private static final class ReplyQueue {
         final NavigableMap<Long, CompletableFuture<Boolean>> waiting = new TreeMap<>();
 
         /** Whether a reply has come since the first of them last asked. */
         boolean replied;
+
+        /** How many have gone since one was woken in vain. */
+        int goneInARow;
     }
 
     /** Set while this thread is waking a caller. */
@@ -62,7 +73,20 @@ final class Waiters {
         }
         synchronized (this) {
             ReplyQueue queue = queues.get(key);
-            return queue == null || number <= queue.waiting.firstKey() ? 0 : queue.waiting.size();
+            if (queue == null) {
+                return 0;
+            }
+            // Only those near the front are ever woken, so the others are spared the counting.
+            int before = 0;
+            for (long other : queue.waiting.keySet()) {
+                if (other >= number) {
+                    return before;
+                }
+                if (++before == MOST_AWAKE) {
+                    break;
+                }
+            }
+            return queue.waiting.size();
         }
     }
 
@@ -76,6 +100,7 @@ final class Waiters {
             first = queue.waiting.firstKey() == number;
             missedReply = closed || (first && (isNew ? news.get() != newsSeen : queue.replied));
             queue.replied &= !first;
+            queue.goneInARow = isNew ? queue.goneInARow : 0;
         }
         if (missedReply) {
             woken.complete(true);
@@ -83,8 +108,9 @@ final class Waiters {
         return first;
     }
 
-    void leave(Key key, long number) {
-        CompletableFuture<Boolean> next = null;
+    /** Takes a caller out of its queue. If it has gone by a round trip to a shared store, several may follow at once. */
+    void leave(Key key, long number, boolean goneByStore) {
+        List<CompletableFuture<Boolean>> next = List.of();
         synchronized (this) {
             ReplyQueue queue = requireNonNull(queues.get(key));
             boolean first = queue.waiting.firstKey() == number;
@@ -94,8 +120,10 @@ final class Waiters {
             }
             if (queue.waiting.isEmpty()) {
                 queues.remove(key);
+            } else if (goneByStore && key.isAppWide()) {
+                next = signal(queue, Math.min(1 + ++queue.goneInARow / GONE_FOR_ONE_MORE, MOST_AWAKE));
             } else if (first) {
-                next = signalFirst(queue);
+                next = signal(queue, 1);
             }
         }
         wake(next);
@@ -107,10 +135,10 @@ final class Waiters {
         if (!queues.containsKey(key)) {
             return;
         }
-        CompletableFuture<Boolean> first;
+        List<CompletableFuture<Boolean>> first;
         synchronized (this) {
             ReplyQueue queue = queues.get(key);
-            first = queue == null ? null : signalFirst(queue);
+            first = queue == null ? List.of() : signal(queue, 1);
         }
         wake(first);
     }
@@ -119,16 +147,13 @@ final class Waiters {
      * A caller whose executor runs it on the spot wakes the next from inside this method. That one is kept until the
      * first has returned, or a long queue would overflow the stack and be sent last to first.
      */
-    private static void wake(@Nullable CompletableFuture<Boolean> caller) {
-        if (caller == null) {
-            return;
-        }
+    private static void wake(List<CompletableFuture<Boolean>> callers) {
         Queue<CompletableFuture<Boolean>> outer = TO_WAKE.get();
         if (outer != null) {
-            outer.add(caller);
+            outer.addAll(callers);
             return;
         }
-        Queue<CompletableFuture<Boolean>> toWake = new ArrayDeque<>(List.of(caller));
+        Queue<CompletableFuture<Boolean>> toWake = new ArrayDeque<>(callers);
         TO_WAKE.set(toWake);
         try {
             while (!toWake.isEmpty()) {
@@ -139,11 +164,17 @@ final class Waiters {
         }
     }
 
-    /** If the first caller is awake, it may have asked too early for this news, and must not go to sleep on that answer. */
-    private static CompletableFuture<Boolean> signalFirst(ReplyQueue queue) {
-        CompletableFuture<Boolean> first = queue.waiting.firstEntry().getValue();
-        queue.replied = first.isDone();
-        return first;
+    /**
+     * The callers at the front, for {@link #wake}. If the first is awake already, it may have asked too early for this
+     * news, and must not go to sleep on that answer.
+     */
+    private static List<CompletableFuture<Boolean>> signal(ReplyQueue queue, int callers) {
+        List<CompletableFuture<Boolean>> front = new ArrayList<>(callers);
+        for (var each = queue.waiting.values().iterator(); each.hasNext() && front.size() < callers; ) {
+            front.add(each.next());
+        }
+        queue.replied = front.get(0).isDone();
+        return front;
     }
 
     /**
