@@ -1,5 +1,6 @@
 package dev.respite;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -13,14 +14,14 @@ import dev.respite.platform.Platforms;
 import dev.respite.platform.Scope;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -272,5 +273,28 @@ class SlowStoreTest extends Scenario {
             together.forEach(Runnable::run);
         }
         assertThat(rounds).isLessThan(200);
+    }
+
+    @Test
+    void theFirstRoundTripCountsTowardsMaxWait() throws InterruptedException {
+        Guard guard = Guard.builder(Platforms.HTTP)
+                .clock(clock)
+                .budget(Budget.sliding("calls", 1, ofMillis(1_000)))
+                .store(slowStore)
+                .name("impatient")
+                .maxWait(ofMillis(1_100))
+                .build();
+        Heard heard = new Heard();
+        guard.addListener(heard);
+        assertThat(goes(guard, ITEMS)).isTrue();
+        roundTrip = rows.holdUp();
+        var waiting = guard.executeAsync(ITEMS, () -> completedFuture(OK));
+
+        Thread.sleep(200);
+        roundTrip.complete(true);
+
+        assertThat(waiting).failsWithin(10, SECONDS);
+        assertThat(waiting).isCompletedExceptionally();
+        assertThat(heard.events).noneMatch(event -> event.startsWith("waited"));
     }
 }

@@ -44,6 +44,9 @@ final class Execution {
 
     private long newsSeen;
 
+    /** When it first asked a shared store, by {@link System#nanoTime}, until it is admitted. That counts as waiting. */
+    private @Nullable Long firstAskedAt;
+
     Execution(Engine engine, Call call, boolean mayWait) {
         engine.requireOpen();
         this.engine = engine;
@@ -68,6 +71,8 @@ final class Execution {
             if (engine.isClosed()) {
                 return own.stillHeld();
             }
+        } else if (mayWait && engine.state.isShared()) {
+            firstAskedAt = System.nanoTime();
         }
         newsSeen = engine.waiters.news();
         return engine.settings.observeOnly() ? observe() : engine.gate.admit(call, ask());
@@ -123,6 +128,7 @@ final class Execution {
 
     private void admitted(Ticket ticket) {
         rank = rank == 0 ? ticket.rank() : rank;
+        firstAskedAt = null;
         Waiter own = waiter;
         if (own != null) {
             own.admitted();
@@ -263,25 +269,22 @@ final class Execution {
         if (!mayWait && !denial.refused()) {
             return null;
         }
+        Waiter own = mayWait ? held(denial) : null;
         long wait = Math.max(0, denial.dueAt() - engine.now());
-        long left = timeLeft();
-        boolean again = mayWait && isWorthWaitingFor(denial.block()) && left >= (denial.awaited() == null ? wait : 1);
+        boolean again = own != null
+                && isWorthWaitingFor(denial.block())
+                && own.timeLeft() >= (denial.awaited() == null ? wait : 1);
         if (denial.refused()) {
             again = spendAttempt(denial, wait, again && !bodySpent);
         }
-        return mayWait ? waitFor(denial, again, wait) : null;
-    }
-
-    private @Nullable CompletableFuture<?> waitFor(Denial denial, boolean again, long wait) {
-        Waiter own = held(denial);
-        return again ? own.sleep(denial, wait, newsSeen) : null;
+        return own != null && again ? own.sleep(denial, wait, newsSeen) : null;
     }
 
     /** Notes what the denial has booked for this caller, so that {@link #end} can give it up. */
     Waiter held(Denial denial) {
         Waiter own = waiter;
         if (own == null) {
-            waiter = own = new Waiter(engine);
+            waiter = own = new Waiter(engine, firstAskedAt);
         }
         own.held(denial, !call.job().isEmpty());
         return own;

@@ -33,7 +33,9 @@ final class Waiter {
     /** The length of the pause that has just ended, until the listeners have heard of it. */
     private @Nullable Duration untold;
 
-    Waiter(Engine engine) {
+    /** Takes when the caller began to ask the store, by {@link System#nanoTime}, if that time counts as waiting. */
+    Waiter(Engine engine, @Nullable Long askedAt) {
+        this.awakeSince = askedAt;
         this.engine = engine;
         this.number = engine.waiters.nextNumber();
     }
