@@ -26,6 +26,9 @@ final class Bucket4jClient implements Client {
     /** A shorter window is paced evenly, since a margin for the network would cost too much of it. */
     private static final Duration SHORTEST_BURST_WINDOW = Duration.ofSeconds(30);
 
+    /** With fewer calls in a window, the network upsets an even pace at nearly every edge. */
+    private static final int FEWEST_TO_PACE = 20;
+
     private static final Comparator<Limit.Draw> ORDER = Comparator.comparing((Limit.Draw draw) -> draw.limit().appWide)
             .thenComparing(draw -> draw.limit().window(), Comparator.reverseOrder());
 
@@ -89,8 +92,9 @@ final class Bucket4jClient implements Client {
                     .refillIntervallyAligned(limit.size, window, midnight)
                     .build();
         }
+        boolean isShort = window.compareTo(SHORTEST_BURST_WINDOW) < 0;
         boolean refilled = limit.shape instanceof Limit.Refilled;
-        if (refilled || window.compareTo(SHORTEST_BURST_WINDOW) < 0) {
+        if (refilled || (isShort && limit.size >= FEWEST_TO_PACE)) {
             return Bandwidth.builder()
                     .capacity(refilled ? Math.max(1, limit.size / 2) : 1)
                     .refillGreedy(limit.size, window.plus(window.dividedBy(100)))

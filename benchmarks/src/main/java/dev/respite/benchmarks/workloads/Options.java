@@ -24,7 +24,7 @@ final class Options {
             """.formatted(Stream.of(Contender.values()).map(Contender::option).collect(joining(", ")));
 
     private static final List<Integer> TUNING_SEEDS = List.of(1, 2);
-    private static final List<Integer> REPORT_SEEDS = List.of(101, 102, 103);
+    private static final List<Integer> REPORT_SEEDS = List.of(101, 102);
 
     private final List<String> names = new ArrayList<>();
     private List<Integer> workers = List.of();

@@ -22,9 +22,8 @@ final class Tenants {
     private static final int X_CAP = 1000;
     private static final int SMALL_POSTS = 500;
 
-    private static final Predicate<Job> SMALL = job -> job.request().tenant().startsWith("small");
-    private static final Target PROMPT =
-            Figure.delay("small tenants' 99th-percentile delay", SMALL).atMost(5);
+    private static final Target PROMPT = Figure.delay("small tenants' 99th-percentile delay", Tenants::isSmall)
+            .atMost(5);
 
     static final List<Workload> ALL = List.of(
             Workload.of(
@@ -47,12 +46,15 @@ final class Tenants {
                     4,
                     5,
                     Tenants::dailyCap,
-                    new Figure("small posts on day 1", "%,.0f", run -> sent(run, SMALL, ofDays(0), ofDays(1)))
+                    new Figure(
+                                    "small posts on day 1",
+                                    "%,.0f",
+                                    run -> sent(run, Tenants::isSmall, ofDays(0), ofDays(1)))
                             .atLeast(1),
                     new Figure(
                                     "small posts left after day 3",
                                     "%,.0f",
-                                    run -> 3 * SMALL_POSTS - sent(run, SMALL, ofDays(0), ofDays(3)))
+                                    run -> 3 * SMALL_POSTS - sent(run, Tenants::isSmall, ofDays(0), ofDays(3)))
                             .atMost(0),
                     new Figure(
                                     "cap unused",
@@ -71,6 +73,10 @@ final class Tenants {
                             55)));
 
     private Tenants() {}
+
+    private static boolean isSmall(Job job) {
+        return job.request().tenant().startsWith("small");
+    }
 
     private static Limit bluesky(Scene scene) {
         scene.platform = Platforms.BLUESKY;

@@ -39,6 +39,14 @@ class WorkloadsTest {
         assertThat(results.mean(Contender.BUCKET4J, Figure.DEFERRALS)).isLessThan(1.01);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"meta-stale-5", "meta-burst", "tenants-meta", "waiters-retry-after", "shared-bucket-2"})
+    void aGuardMeetsItsTargetsWhileCallsOverlap(String workload) {
+        Comparison results = run(workload, "tuning", "contenders=guard", "seeds=1");
+
+        assertThat(results.missed(Contender.GUARD)).isEmpty();
+    }
+
     @Test
     void theAdaptiveLimiterFindsARateOnTheSimulatedClock() {
         Comparison results = run("bare-bucket-2", "tuning", "contenders=aws");

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Decides whose {@link LearnedRate} a refusal that no budget explains belongs to: the account's on that route, or the app's.
  *
  * <p>It is the account's until shown otherwise. Once three accounts have been refused within a minute, the route is
- * contested, and each further account starts with a single call, which a limit of its own would let through. When five
- * accounts in a row meet their first refusal with no success between, the limit is taken to be the app's.
+ * contested, and each further account starts with a single call, which a limit of its own would let through. The limit is
+ * taken to be the app's when five such calls are refused within a minute, or when five accounts in a row meet their first
+ * refusal with no success between.
  *
  * <p>From then on an account's first refusal slows the app. Its next ones do so only while no call has
  * passed since, for about a minute. Otherwise they slow only itself, so that one busy account with a
@@ -32,6 +33,7 @@ final class RateLearning {
     private final Engine engine;
     private final Widening refusedInARow;
     private final Widening refusedLately = new Widening(3);
+    private final Widening refusedAtOnce = new Widening(5);
     private final Map<String, Long> contestedUntil = new ConcurrentHashMap<>();
 
     /** @param refusedInARow is told of successes by the caller */
@@ -83,7 +85,9 @@ final class RateLearning {
             contestedUntil.values().removeIf(until -> until <= now);
             contestedUntil.put(app.bucket(), now + Widening.MINUTE);
         }
-        return refusedInARow.suspect(app.scope(), call.account(), now) ? app : own;
+        boolean atOnce =
+                rate != null && rate.climb().inARow() == 0 && refusedAtOnce.suspect(app.scope(), call.account(), now);
+        return atOnce || refusedInARow.suspect(app.scope(), call.account(), now) ? app : own;
     }
 
     /** The end of a pause that may take the place of a guessed block, or 0 if a block is needed. */

@@ -25,7 +25,7 @@ public record LearnedRate(
     /** No turn is further off than so many times the age of the first refusal, with no pace, a rough one and a better. */
     private static final double BLIND_REACH = 4;
 
-    private static final double ROUGH_REACH = 1;
+    private static final double ROUGH_REACH = 2;
     private static final double REACH = 16;
 
     /** Without a pace, the limit is hoped to take so many calls in the time that it has been shut. */
