@@ -4,6 +4,7 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.util.HashMap;
 import java.util.List;
@@ -21,11 +22,14 @@ public final class UrlConnectionReader implements ReplyReader {
     public @Nullable Reply read(Object outcome) {
         if (outcome instanceof IOException failure) {
             Matcher error = ERROR.matcher(String.valueOf(failure.getMessage()));
-            return error.lookingAt() ? Reply.of(Integer.parseInt(error.group(1)), Map.of(), null) : null;
+            // It does not say whether it answers a write, or the GET that a 303 made of a write that went through.
+            return error.lookingAt()
+                    ? Reply.of(Integer.parseInt(error.group(1)), Map.of(), null).afterRedirect()
+                    : null;
         }
         try {
             return outcome instanceof HttpURLConnection connection
-                    ? replyOf(connection, new byte[0]).closing(connection::disconnect)
+                    ? replyOf(connection, InputStream::nullInputStream).closing(connection::disconnect)
                     : null;
         } catch (IOException e) {
             // The connection remembers it, and throws it again at the caller.
@@ -34,11 +38,11 @@ public final class UrlConnectionReader implements ReplyReader {
     }
 
     /** After a redirect the method is GET, which tells a guard that the write itself was not refused. */
-    public static Reply replyOf(HttpURLConnection connection, byte[] body) throws IOException {
+    public static Reply replyOf(HttpURLConnection connection, Reply.Body body) throws IOException {
         int status = connection.getResponseCode();
         Map<String, List<String>> headers = new HashMap<>(connection.getHeaderFields());
         headers.remove(null); // The status line.
-        return Reply.ofBytes(status, headers, body)
+        return Reply.ofStream(status, headers, body)
                 .to(Call.of(connection.getRequestMethod(), connection.getURL().toString()));
     }
 }

@@ -120,11 +120,9 @@ class ReadersTest {
     }
 
     @Test
-    void aUrlConnectionShowsItsHeadersAndItsExceptionTheStatus() throws Exception {
+    void aUrlConnectionShowsItsHeadersAndKeepsItsBody() throws Exception {
         Response tooMany = Api.json(429, "{}").withHeader("Retry-After", "70");
         assertThat(refusal(tooMany, this::connection).until()).isEqualTo(START.plusSeconds(70));
-        assertThat(refusal(tooMany, () -> connection().getInputStream()).until())
-                .isAfter(START);
         on.script(Api.meta(100));
         assertThat(on.guard.execute(call, this::connection).getErrorStream())
                 .hasContent(Api.meta(100).body());
