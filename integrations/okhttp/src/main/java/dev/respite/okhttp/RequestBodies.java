@@ -52,8 +52,18 @@ final class RequestBodies {
         RequestBody own = unwrap(body);
         return own.isOneShot()
                 || own.isDuplex()
+                || hasUnknownLength(own)
                 || (own instanceof MultipartBody multipart
                         && multipart.parts().stream().anyMatch(part -> isOneShot(part.body())));
+    }
+
+    /** Such a body mostly copies a stream. Written again it would be empty, and no length would give that away. */
+    private static boolean hasUnknownLength(RequestBody body) {
+        try {
+            return body.contentLength() < 0;
+        } catch (IOException e) {
+            return true;
+        }
     }
 
     /** The form without its files, since the token or the chat may come after a video. */

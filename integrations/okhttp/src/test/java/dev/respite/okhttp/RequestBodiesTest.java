@@ -32,6 +32,10 @@ class RequestBodiesTest extends Scenario {
     }
 
     private static RequestBody stream(boolean saysOneShot) {
+        return stream(saysOneShot, "streamed".length());
+    }
+
+    private static RequestBody stream(boolean saysOneShot, long length) {
         Buffer once = new Buffer().writeUtf8("streamed");
         return new RequestBody() {
             @Override
@@ -41,7 +45,7 @@ class RequestBodiesTest extends Scenario {
 
             @Override
             public long contentLength() {
-                return "streamed".length();
+                return length;
             }
 
             @Override
@@ -102,6 +106,17 @@ class RequestBodiesTest extends Scenario {
         script(tooMany(1));
 
         assertThatThrownBy(() -> status(client, get().post(upload(stream(true), "one"))))
+                .isInstanceOf(BlockedIOException.class);
+        assertThat(server.requests()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aStreamOfUnknownLengthIsNotSentAgainThoughItDoesNotSaySo(boolean inAForm) {
+        script(tooMany(1));
+        RequestBody body = stream(false, -1);
+
+        assertThatThrownBy(() -> status(client, get().post(inAForm ? upload(body, "one") : body)))
                 .isInstanceOf(BlockedIOException.class);
         assertThat(server.requests()).isEqualTo(1);
     }
