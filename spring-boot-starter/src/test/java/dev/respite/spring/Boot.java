@@ -45,7 +45,8 @@ public final class Boot implements AutoCloseable {
                     "spring.main.banner-mode=off",
                     "server.address=127.0.0.1",
                     "server.port=0",
-                    "server.shutdown=immediate");
+                    "server.shutdown=immediate",
+                    "spring.reactor.netty.shutdown-quiet-period=0s");
     private final Set<String> unwanted = new HashSet<>(Set.of(".data.redis.", ".jdbc."));
     private ConfigurableApplicationContext context;
 

@@ -102,7 +102,7 @@ class StallsTest {
             case "simple" -> {
                 // HttpURLConnection cannot be closed during a read, so only its own timeout frees the connection.
                 var simple = new SimpleClientHttpRequestFactory();
-                simple.setReadTimeout(Duration.ofSeconds(5));
+                simple.setReadTimeout(Duration.ofSeconds(2));
                 yield simple;
             }
             default -> {
