@@ -102,8 +102,8 @@ public final class Rulebook {
         return switch (learnRoutes(memory.merger, x, verdict)) {
             case ROUTE_AS_SENT -> verdict;
             case NEWLY_MERGED_ROUTE -> RuleEvaluator.evaluate(new Exchange(this, call, reply, nowMillis));
-            // The stateless rulebook knows of no merge.
-            case OWN_ROUTE -> platform.stateless.read(call, reply, nowMillis);
+            // The stateless rulebook knows of no merge. The reply's window is not the merged route's either.
+            case OWN_ROUTE -> platform.stateless.read(call, reply, nowMillis).withoutReadings();
         };
     }
 

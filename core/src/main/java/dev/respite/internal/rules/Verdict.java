@@ -24,6 +24,11 @@ public final class Verdict {
         this.items = items;
     }
 
+    /** This verdict with its limits alone, so that no budget takes a reading from the reply. */
+    Verdict withoutReadings() {
+        return new Verdict(refused, limits, null, List.of());
+    }
+
     /** Whether the platform turned the call away, so that it is safe to send again. */
     public boolean refused() {
         return refused;

@@ -11,6 +11,8 @@ import dev.respite.platform.Platforms;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RouteMergerTest extends Scenario {
     private final Guard guard = guard(Platforms.HTTP).build();
@@ -119,5 +121,19 @@ class RouteMergerTest extends Scenario {
         refuse(guard, get("/v1/search").account("b"), retryAfter(86_400));
         refuse(guard, get("/v1/report").account("b"), retryAfter(86_400));
         assertThat(waitOf(guard.check(profile).orElseThrow())).hasDays(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {200, 429})
+    void aFarLongerWindowIsNotCountedForTheMergedRoute(int status) {
+        refuseEach("/v1/search", "/v1/export", "/v1/report");
+        Call export = get("/v1/export").account("b");
+
+        assertThat(guard.attempt(export, () -> reply(status, "", "RateLimit: limit=5, remaining=0, reset=86400"))
+                        .isRight())
+                .isEqualTo(status == 200);
+
+        assertThat(waitOf(guard.check(export).orElseThrow())).hasDays(1);
+        assertThat(guard.check(get("/v1/profile").account("b"))).isEmpty();
     }
 }
