@@ -102,7 +102,10 @@ final class Bucket4jClient implements Client {
         }
         // In a sliding window no burst may be quicker than the one before it, which takes a wider margin.
         Duration margin = Duration.ofSeconds(1)
-                .plus(limit.shape instanceof Limit.Sliding ? window.dividedBy(200) : Duration.ZERO);
+                .plus(
+                        limit.shape instanceof Limit.Sliding
+                                ? window.dividedBy(200).plusMillis(limit.size)
+                                : Duration.ZERO);
         return Bandwidth.builder()
                 .capacity(limit.size)
                 .refillIntervally(limit.size, window.plus(margin))

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is the account's until shown otherwise. Once three accounts have been refused within a minute, the route is
  * contested, and each further account starts with a single call, which a limit of its own would let through. The limit is
- * taken to be the app's when five such calls are refused within a minute, or when five accounts in a row meet their first
- * refusal with no success between.
+ * taken to be the app's when five such calls are refused within a minute, or when five accounts in a row are refused
+ * with no success between.
  *
  * <p>From then on an account's first refusal slows the app. Its next ones do so only while no call has
  * passed since, for about a minute. Otherwise they slow only itself, so that one busy account with a
@@ -79,7 +79,7 @@ final class RateLearning {
             return first || shared.isBrieflyShut() ? app : own;
         }
         if (!first) {
-            return own;
+            return isContested(app.bucket()) && refusedInARow.suspect(app.scope(), call.account(), now) ? app : own;
         }
         if (refusedLately.suspect(app.scope(), call.account(), now)) {
             contestedUntil.values().removeIf(until -> until <= now);

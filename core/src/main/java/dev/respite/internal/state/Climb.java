@@ -37,6 +37,8 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
     /** The weight that the earlier measurement keeps in a new one. */
     private static final double MEMORY = 0.25;
 
+    private static final double MEMORY_IF_CUT_SHORT = 0.9;
+
     /** A refusal after more successes than this ends no climb, or a server that refuses at random would halt the pace. */
     private static final int LONE_AFTER = 24;
 
@@ -120,8 +122,15 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
         if (current.calls == 0) {
             return new Climb(measured.plus(0, current.millis + pause), Stretch.NONE, refusedPace, 0);
         }
-        double kept = hasPace() ? MEMORY : 0;
+        // A sliding window that is still crowded with the last climb's calls ends the next after a few, at any pace.
+        boolean cutShort = current.calls < measured.calls * MEMORY;
+        double kept = cutShort ? MEMORY_IF_CUT_SHORT : hasPace() ? MEMORY : 0;
         Stretch fresh = current.plus(kept * measured.calls, kept * measured.millis + Math.max(1, pause));
-        return new Climb(fresh, Stretch.NONE, hasPace() ? pace() : Double.MAX_VALUE, 0);
+        double refusedAt = hasPace() ? pace() : Double.MAX_VALUE;
+        return new Climb(fresh, Stretch.NONE, cutShort ? halfwayToTheTop() : refusedAt, 0);
+    }
+
+    private double halfwayToTheTop() {
+        return Math.max(Math.sqrt(pace() * top()), Math.min(top(), measuredRate() / START));
     }
 }
