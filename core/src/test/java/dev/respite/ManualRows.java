@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.respite.limit.Store;
 import dev.respite.spi.RowStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,33 @@ public final class ManualRows implements RowStore {
     /** Swaps take effect, and fail all the same. */
     public void setLosesAnswers(boolean loses) {
         this.losesAnswers = loses;
+    }
+
+    /** Every row, as its app, key, version and content in Base64, apart by spaces. */
+    public List<String> dump() {
+        synchronized (rows) {
+            return rows.entrySet().stream()
+                    .map(each -> each.getKey().get(0)
+                            + ' '
+                            + each.getKey().get(1)
+                            + ' '
+                            + each.getValue().row.version()
+                            + ' '
+                            + Base64.getEncoder()
+                                    .encodeToString(each.getValue().row.value()))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** The reverse of {@link #dump}, for one line. */
+    public void restore(String line) {
+        String[] words = line.split(" ", -1);
+        Row row =
+                new Row(words[1], Long.parseLong(words[2]), Base64.getDecoder().decode(words[3]));
+        synchronized (rows) {
+            rows.put(List.of(words[0], words[1]), new Stored(row, true));
+        }
     }
 
     /** How many loads and swaps have been asked for. */
