@@ -111,7 +111,6 @@ class StoredFormatTest extends Scenario {
             released().forEach(rows::restore);
         } else {
             fill();
-            Files.write(Path.of("src/test/resources/format-2.txt"), rows.dump()); // GENERATE
         }
         clock.set(START.plusSeconds(120));
 

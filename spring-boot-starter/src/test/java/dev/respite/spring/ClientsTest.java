@@ -587,7 +587,7 @@ class ClientsTest {
                 .clientConnector(new ReactorClientHttpConnector(reactor.netty.http.client.HttpClient.create(pool)))
                 .build();
         RestClient blocking = builder(Client.REST_CLIENT).build();
-        Response large = Response.of(429, "x".repeat(500_000)).withHeader("Retry-After", "5");
+        Response large = Response.of(429, "x".repeat(500_000)).withHeader("Retry-After", "1");
         try {
             for (int i = 0; i < 8; i++) {
                 answer(large, OK, large, OK);
