@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Call;
 import dev.respite.limit.Block;
+import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,25 +17,14 @@ import org.junit.jupiter.api.Timeout;
 
 class MemoryTest {
     private static final int ACCOUNTS = 1_000_000;
+    private static final int JOBS = 1_000_000;
     private static final int BLOCKED = 200_000;
 
     @Test
     @Timeout(300)
     void aMillionAccountsPassThroughA256MbHeapAndTheMemoryReturns() throws Exception {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process child = new ProcessBuilder(
-                        java,
-                        "-Xmx256m",
-                        "-XX:+UseSerialGC",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Child.class.getName())
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        String output = new String(child.getInputStream().readAllBytes(), UTF_8).strip();
+        long[] figures = figuresOf("accounts");
 
-        assertThat(child.waitFor()).as(output).isZero();
-        long[] figures = Stream.of(output.split(" ")).mapToLong(Long::parseLong).toArray();
         assertThat(figures[0]).as("bytes left by a million healthy accounts").isLessThan(1_000_000);
         assertThat(figures[1]).as("blocks still live").isEqualTo(BLOCKED);
         assertThat(figures[2] / BLOCKED).as("bytes a live block").isLessThanOrEqualTo(400);
@@ -42,12 +33,56 @@ class MemoryTest {
                 .isLessThan(6_000_000);
     }
 
+    @Test
+    @Timeout(300)
+    void aMillionTurnsFitInA256MbHeap() throws Exception {
+        long[] figures = figuresOf("turns");
+
+        assertThat(figures[0]).as("jobs in the line").isEqualTo(JOBS);
+        assertThat(figures[1] / JOBS).as("bytes a turn").isLessThanOrEqualTo(200);
+    }
+
+    private static long[] figuresOf(String work) throws Exception {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Process child = new ProcessBuilder(
+                        java,
+                        "-Xmx256m",
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Child.class.getName(),
+                        work)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        String output = new String(child.getInputStream().readAllBytes(), UTF_8).strip();
+
+        assertThat(child.waitFor()).as(output).isZero();
+        return Stream.of(output.split(" ")).mapToLong(Long::parseLong).toArray();
+    }
+
     static final class Child extends Scenario {
         public static void main(String[] arguments) throws InterruptedException {
-            new Child().run();
+            if (arguments[0].equals("turns")) {
+                new Child().bookTurns();
+            } else {
+                new Child().blockAccounts();
+            }
         }
 
-        private void run() throws InterruptedException {
+        private void bookTurns() {
+            Guard guard = guard(Platforms.HTTP)
+                    .budget(Budget.sliding("calls", 100_000, Duration.ofHours(1)))
+                    .build();
+            countAdmitted(guard, ITEMS, 100_000);
+            long empty = heap();
+            for (int i = 0; i < JOBS; i++) {
+                refuse(guard, Call.of("POST", ITEMS.uri()).account("a").job("post-" + i), OK);
+            }
+            long booked = heap() - empty;
+            System.out.println(guard.lines().get(0).length() + " " + booked);
+        }
+
+        private void blockAccounts() throws InterruptedException {
             CountDownLatch ended = new CountDownLatch(ACCOUNTS);
             Guard guard = guard(Platforms.X)
                     .listener(new GuardListener() {

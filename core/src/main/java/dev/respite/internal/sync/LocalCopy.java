@@ -8,6 +8,7 @@ import com.github.benmanes.caffeine.cache.Expiry;
 import dev.respite.internal.state.Entry;
 import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
+import dev.respite.internal.state.PackedTurn;
 import dev.respite.internal.state.ScopeState;
 import java.lang.ref.WeakReference;
 import java.time.Clock;
@@ -64,7 +65,8 @@ public final class LocalCopy {
 
     public @Nullable Entry get(Key key) {
         Cache<Key, Entry> cache = entries;
-        return cache == null ? null : cache.policy().getIfPresentQuietly(key);
+        Entry entry = cache == null ? null : cache.policy().getIfPresentQuietly(key);
+        return entry instanceof PackedTurn packed ? packed.unpack() : entry;
     }
 
     public @Nullable ScopeState state(Key key) {
@@ -89,7 +91,7 @@ public final class LocalCopy {
         }
         Entry before = entry == null || entry.expiresAt() == 0
                 ? cache.asMap().remove(key)
-                : cache.asMap().put(key, entry);
+                : cache.asMap().put(key, PackedTurn.pack(entry));
         Hold shown = shown(entry);
         if (!Objects.equals(shown(before), shown)) {
             untold.add(new BlockChange(key, shown(before), shown));
