@@ -145,7 +145,8 @@ final class Bookings {
         if (momentary && !call.job().isEmpty()) {
             lines.add(call.route());
         }
-        // A call that waits a moment on its own route may then find no room there, so it takes no new place elsewhere.
+        // A call that is put off for a moment on its own route does not yet know its real turn. It keeps the places
+        // that it has in other lines, and takes no new ones, which would hold others back for nothing.
         boolean brief = momentary && binding.equals(call.route());
         limitedScopes(Draw::line).stream()
                 .filter(key -> !brief || hasPlaceIn(key))

@@ -132,8 +132,8 @@ final class TurnFinder {
         if (at > from && reserved > 0 && draw.turnAt(need(draw, ahead.units() - reserved), from, now) <= from) {
             at = Math.min(at, Math.max(line.reserved().end(), from + 1));
         }
-        // One account's or tenant's calls stay in order: not even a free place is worth overtaking for, except to a
-        // newcomer.
+        // In an account's or a tenant's line, a call that has been held never goes before those ahead of it, even if
+        // there is room. A newcomer for which there is room does.
         if (!draw.line().isAppWide() && (at > from || !bookings.isNewcomer())) {
             at = Math.max(at, ahead.lastDue() + 1);
         }
