@@ -36,6 +36,11 @@ final class RateLearning {
     private final Widening refusedAtOnce = new Widening(5);
     private final Map<String, Long> contestedUntil = new ConcurrentHashMap<>();
 
+    /** A few busy accounts are often refused in a row by limits of their own, so repeats count only among dozens. */
+    private final Widening refusedByDozens = new Widening(48);
+
+    private final Map<String, Long> crowdedUntil = new ConcurrentHashMap<>();
+
     /** @param refusedInARow is told of successes by the caller */
     RateLearning(Engine engine, Widening refusedInARow) {
         this.engine = engine;
@@ -79,7 +84,14 @@ final class RateLearning {
             return first || shared.isBrieflyShut() ? app : own;
         }
         if (!first) {
-            return isContested(app.bucket()) && refusedInARow.suspect(app.scope(), call.account(), now) ? app : own;
+            return crowdedUntil.getOrDefault(app.bucket(), 0L) > now
+                            && refusedInARow.suspect(app.scope(), call.account(), now)
+                    ? app
+                    : own;
+        }
+        if (refusedByDozens.suspect(app.scope(), call.account(), now)) {
+            crowdedUntil.values().removeIf(until -> until <= now);
+            crowdedUntil.put(app.bucket(), now + Widening.MINUTE);
         }
         if (refusedLately.suspect(app.scope(), call.account(), now)) {
             contestedUntil.values().removeIf(until -> until <= now);
