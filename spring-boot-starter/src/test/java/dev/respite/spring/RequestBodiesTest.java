@@ -1,5 +1,6 @@
 package dev.respite.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,8 @@ import dev.respite.spring.internal.clients.RequestAttributes;
 import dev.respite.testkit.LoopbackServer;
 import dev.respite.testkit.Request;
 import dev.respite.testkit.Response;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -21,8 +24,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.io.AbstractResource;
 import org.springframework.core.io.ByteArrayResource;
+import org.springframework.core.io.Resource;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.util.LinkedMultiValueMap;
@@ -42,6 +48,9 @@ class RequestBodiesTest {
     @AutoClose
     private final LoopbackServer server = LoopbackServer.start(boot.clock, request -> {
         received.add(request);
+        if (request.body().equals("hurried")) {
+            return Response.of(429, "{}").withHeader("Retry-After", "1");
+        }
         return (request.body() + request.headers()).contains("limited")
                 ? Response.of(400, "{\"error\":{\"code\":17}}")
                 : Response.of(200, "{}");
@@ -146,6 +155,57 @@ class RequestBodiesTest {
         }
 
         assertThat(received).extracting(Request::body).containsExactly("{\"ids\":[1,2]}");
+    }
+
+    private void postOnce(boolean web, boolean saysOpen, String text) {
+        InputStream once = new ByteArrayInputStream(text.getBytes(UTF_8));
+        Resource resource = new AbstractResource() {
+            @Override
+            public String getDescription() {
+                return "a download";
+            }
+
+            @Override
+            public boolean isOpen() {
+                return saysOpen;
+            }
+
+            @Override
+            public long contentLength() {
+                return -1;
+            }
+
+            @Override
+            public InputStream getInputStream() {
+                return once;
+            }
+        };
+        if (web) {
+            var request = boot.get(WebClient.Builder.class).build().post().uri(uri);
+            request.bodyValue(resource).retrieve().toBodilessEntity().block();
+        } else {
+            var request = boot.get(RestClient.Builder.class).build().post().uri(uri);
+            request.contentType(MediaType.APPLICATION_JSON)
+                    .body(resource)
+                    .retrieve()
+                    .toBodilessEntity();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false,false", "false,true", "true,false", "true,true"})
+    void aResourceWithOneStreamArrivesWhole(boolean web, boolean saysOpen) {
+        postOnce(web, saysOpen, "{}");
+
+        assertThat(received).extracting(Request::body).containsExactly("{}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRefusedOpenResourceIsNotSentAgain(boolean web) {
+        assertThatThrownBy(() -> postOnce(web, true, "hurried")).isInstanceOf(BlockedException.class);
+
+        assertThat(received).extracting(Request::body).containsExactly("hurried");
     }
 
     @Test

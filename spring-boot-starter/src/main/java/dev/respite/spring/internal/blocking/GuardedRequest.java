@@ -10,12 +10,14 @@ import dev.respite.spi.RequestContent;
 import dev.respite.spring.internal.Guards;
 import dev.respite.spring.internal.clients.FormFields;
 import dev.respite.spring.internal.clients.RequestAttributes;
+import dev.respite.spring.internal.clients.ResourceBodies;
 import dev.respite.spring.internal.clients.SpringReplyReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.StreamingHttpOutputMessage;
@@ -93,6 +95,11 @@ final class GuardedRequest extends AbstractClientHttpRequest implements Streamin
         Call call = Call.of(method.name(), uri);
         if (body == null) {
             return call;
+        }
+        Resource resource = ResourceBodies.streamedBy(body);
+        if (resource != null) {
+            // Spring calls every resource but an InputStreamResource repeatable.
+            return body.repeatable() && !resource.isOpen() ? call : call.oneShot();
         }
         String type = headers.getFirst(HttpHeaders.CONTENT_TYPE);
         Call form = type != null && type.startsWith("multipart/") ? FormFields.describe(call, body) : null;

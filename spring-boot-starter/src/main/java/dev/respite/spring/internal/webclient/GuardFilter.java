@@ -5,6 +5,7 @@ import dev.respite.http.Call;
 import dev.respite.spring.internal.Guards;
 import dev.respite.spring.internal.clients.FormFields;
 import dev.respite.spring.internal.clients.RequestAttributes;
+import dev.respite.spring.internal.clients.ResourceBodies;
 import dev.respite.spring.internal.webclient.BodyPreview.Described;
 import java.util.Comparator;
 import java.util.concurrent.Executor;
@@ -61,7 +62,7 @@ public final class GuardFilter implements ExchangeFilterFunction {
         boolean repeatable = RepeatableBodies.includes(request.body());
         call = repeatable ? call : call.oneShot();
         Call form = FormFields.describe(call, request.body());
-        return form == null && repeatable
+        return form == null && repeatable && ResourceBodies.streamedBy(request.body()) == null
                 ? BodyPreview.describe(call, request, next)
                 : Mono.just(new Described(form == null ? call : form, request));
     }
