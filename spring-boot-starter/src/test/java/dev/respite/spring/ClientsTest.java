@@ -590,6 +590,8 @@ class ClientsTest {
         Response large = Response.of(429, "x".repeat(500_000)).withHeader("Retry-After", "1");
         try {
             for (int i = 0; i < 8; i++) {
+                // Or the guard would learn a slow rate from so many refusals, and hold the calls back.
+                boot.clock.advance(Duration.ofDays(2));
                 answer(large, OK, large, OK);
                 assertThat(client.get()
                                 .uri(server.uri("/api/a"))
