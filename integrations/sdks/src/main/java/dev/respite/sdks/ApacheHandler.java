@@ -100,7 +100,7 @@ record ApacheHandler(Guard guard, BiFunction<HttpRequest, Call, Call> describe) 
         if (body != null) {
             // The chain's wrapper calls any body repeatable until it has been sent.
             HttpEntity original = scope.originalRequest.getEntity();
-            if (!body.isRepeatable() || (original != null && !original.isRepeatable())) {
+            if (!body.isRepeatable() || (original != null && !ApacheEntities.canBeWrittenAgain(original))) {
                 call = call.oneShot();
             } else if (original != null) {
                 String type = header(request, HttpHeaders.CONTENT_TYPE);
