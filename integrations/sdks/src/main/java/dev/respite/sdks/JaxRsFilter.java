@@ -9,6 +9,7 @@ import dev.respite.http.ReplayStream;
 import dev.respite.http.Reply;
 import dev.respite.spi.Connections;
 import dev.respite.spi.RequestContent;
+import jakarta.activation.DataSource;
 import jakarta.ws.rs.client.ClientRequestContext;
 import jakarta.ws.rs.client.ClientRequestFilter;
 import jakarta.ws.rs.client.ClientResponseContext;
@@ -21,7 +22,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Reader;
+import java.util.Iterator;
+import java.util.concurrent.Flow;
 import java.util.function.BiFunction;
+import java.util.stream.BaseStream;
+import javax.xml.transform.Source;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a permit as a request leaves, and records its response. JAX-RS need not tell a filter of an I/O error, so that
@@ -31,6 +37,7 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
     /** Last of the request filters, to see the token that the others add, and so first of the response filters. */
     static final int PRIORITY = Integer.MAX_VALUE;
 
+    private static final boolean HAS_ACTIVATION = SdkReader.isPresent("jakarta.activation.DataSource");
     private static final String PERMIT = Permit.class.getName();
     private static final String JERSEY = "org.glassfish.jersey.";
     static final String RESTEASY = "org.jboss.resteasy.client.";
@@ -143,9 +150,18 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
         }
         // Each implementation has its own types for parts, and any of them may hold a stream.
         boolean parts = type != null && type.getType().equalsIgnoreCase("multipart");
-        boolean streamed =
-                entity instanceof InputStream || entity instanceof Reader || entity instanceof StreamingOutput;
-        return parts || streamed ? call.oneShot() : call;
+        return parts || isUsedUpByWriting(entity) ? call.oneShot() : call;
+    }
+
+    private static boolean isUsedUpByWriting(@Nullable Object entity) {
+        return entity instanceof InputStream
+                || entity instanceof Reader
+                || entity instanceof StreamingOutput
+                || entity instanceof Source
+                || entity instanceof Iterator
+                || entity instanceof BaseStream
+                || entity instanceof Flow.Publisher
+                || (HAS_ACTIVATION && entity instanceof DataSource);
     }
 
     private static byte[] start(Object entity) {

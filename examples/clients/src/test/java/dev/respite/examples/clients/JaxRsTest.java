@@ -15,6 +15,7 @@ import dev.respite.testkit.Request;
 import dev.respite.testkit.Response;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import jakarta.activation.DataSource;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.client.ClientBuilder;
 import jakarta.ws.rs.client.ClientRequestContext;
@@ -27,8 +28,10 @@ import jakarta.ws.rs.core.Form;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.MessageBodyWriter;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
@@ -36,13 +39,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.xml.transform.stream.StreamSource;
 import org.glassfish.jersey.client.JerseyClientBuilder;
 import org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The guard among an application's own providers. */
@@ -167,6 +173,44 @@ class JaxRsTest {
                 () -> guarded(builder).request().post(Entity.text("Hello"), String.class));
         assertThat(failure.getResponse().readEntity(String.class))
                 .isEqualTo(Api.meta(100).body());
+    }
+
+    static Stream<Arguments> streamsInDisguise() {
+        Supplier<InputStream> xml = () -> new ByteArrayInputStream("<a/>".getBytes(UTF_8));
+        return Stream.of(
+                Arguments.of(new JerseyClientBuilder(), new OneStream(xml.get())),
+                Arguments.of(new ResteasyClientBuilderImpl(), new OneStream(xml.get())),
+                Arguments.of(new ResteasyClientBuilderImpl(), new StreamSource(xml.get())));
+    }
+
+    private record OneStream(InputStream getInputStream) implements DataSource {
+        @Override
+        public OutputStream getOutputStream() {
+            return OutputStream.nullOutputStream();
+        }
+
+        @Override
+        public String getContentType() {
+            return "application/xml";
+        }
+
+        @Override
+        public String getName() {
+            return "a.xml";
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("streamsInDisguise")
+    void aRefusedEntityThatHoldsAStreamIsNotSentAgain(ClientBuilder builder, Object entity) {
+        on.script(on.api.shortWait());
+        assertThat(blockIn(catchThrowable(() -> guarded(builder).request().post(Entity.xml(entity), String.class))))
+                .isPresent();
+        assertThat(on.received)
+                .extracting(Request::body)
+                .singleElement()
+                .asString()
+                .contains("<a/>");
     }
 
     @Test
