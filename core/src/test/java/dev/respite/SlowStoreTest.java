@@ -226,7 +226,9 @@ class SlowStoreTest extends Scenario {
         var flying = Stream.generate(() -> inFlight(guard, ITEMS)).limit(4).toList();
         var waiting = guard.executeAsync(ITEMS, () -> completedFuture(OK));
 
-        flying.forEach(reply -> reply.completeAsync(() -> OK));
+        roundTrip = rows.holdUp();
+        flying.forEach(reply -> reply.complete(OK));
+        var unused = roundTrip.completeAsync(() -> true);
 
         assertThat(waiting).succeedsWithin(10, SECONDS).isSameAs(OK);
     }
