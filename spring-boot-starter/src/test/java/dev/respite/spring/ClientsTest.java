@@ -587,7 +587,7 @@ class ClientsTest {
                 .clientConnector(new ReactorClientHttpConnector(reactor.netty.http.client.HttpClient.create(pool)))
                 .build();
         RestClient blocking = builder(Client.REST_CLIENT).build();
-        Response large = Response.of(429, "x".repeat(500_000)).withHeader("Retry-After", "1");
+        Response large = Response.of(429, "x".repeat(500_000)).withHeader("Retry-After", "5");
         try {
             for (int i = 0; i < 8; i++) {
                 // Or the guard would learn a slow rate from so many refusals, and hold the calls back.
