@@ -105,13 +105,18 @@ final class TurnFinder {
     }
 
     /** Null if the call fits this limit at {@code from}. */
-    private @Nullable Found turnIn(Draw draw, long from, long notBefore) {
+    private @Nullable Found turnIn(Draw draw, long earliest, long notBefore) {
         Charge charge = draw.charge();
         if (charge.cost() == 0 || draw.isColdStart()) {
             return null;
         }
         Count count = draw.count();
         Line line = draft.state(draw.line()).line();
+        // If another limit keeps an account's whole line waiting, what its own limit offers until then goes unused.
+        boolean idle = bookings.isNewcomer()
+                && draw.line().type() == Key.Type.ACCOUNT
+                && !line.groups().isEmpty();
+        long from = idle ? Math.max(earliest, Math.min(line.groups().get(0).firstDue(), notBefore)) : earliest;
         Line.Ahead ahead;
         if (count instanceof LearnedRate rate) {
             ahead = new Line.Ahead(rate.numbers().ahead(bookings.numberIn(draw.key(), rate.numbers())), 0);
