@@ -13,6 +13,8 @@ import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
 import dev.respite.testkit.LoopbackServer;
 import dev.respite.testkit.SimulatedX;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -27,6 +29,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -200,5 +203,51 @@ class BurstsTest extends Scenario {
         } finally {
             pool.shutdownNow();
         }
+    }
+
+    @Test
+    void callersThatWaitForTheAppsPaceGetItsPeriodsInOrderAndWakeAboutOnce() {
+        RateLimiterRegistry limiters = RateLimiterRegistry.ofDefaults();
+        IntConsumer newPeriod = permits -> {
+            limiters.remove("http");
+            limiters.rateLimiter(
+                    "http",
+                    RateLimiterConfig.custom()
+                            .limitForPeriod(permits)
+                            .limitRefreshPeriod(ofHours(1))
+                            .build());
+        };
+        List<CompletableFuture<Boolean>> shortTimers = new ArrayList<>();
+        Heard heard = new Heard();
+        Guard guard = guard(Platforms.HTTP)
+                .name("http")
+                .rateLimiterRegistry(limiters)
+                .maxWait(ofHours(500))
+                .listener(heard)
+                .timer(wait -> {
+                    CompletableFuture<Boolean> timer = new CompletableFuture<>();
+                    if (wait.compareTo(ofHours(2)) < 0) {
+                        shortTimers.add(timer);
+                    }
+                    return timer;
+                })
+                .build();
+        newPeriod.accept(1);
+        List<Integer> order = new ArrayList<>();
+        for (int i = 0; i <= 100; i++) {
+            int number = i;
+            var unused = guard.executeAsync(ITEMS, () -> completedFuture(order.add(number)), Runnable::run);
+        }
+
+        for (int period = 0; period < 10; period++) {
+            newPeriod.accept(10);
+            List<CompletableFuture<Boolean>> due = List.copyOf(shortTimers);
+            shortTimers.clear();
+            due.forEach(timer -> timer.complete(true));
+            int last = 10 * (period + 1);
+            assertThat(order).hasSize(last + 1).allMatch(number -> number <= last);
+        }
+
+        assertThat(heard.events).filteredOn(event -> event.startsWith("waited")).hasSizeLessThan(150);
     }
 }

@@ -36,7 +36,8 @@ sealed interface Admission {
      * It may not, or it went and the platform refused it.
      *
      * @param dueAt when a caller that waits should ask again
-     * @param awaited the scope whose next reply may let the call go sooner, if calls in flight are what is in the way
+     * @param awaited the scope whose next reply may let the call go sooner, if calls in flight are what is in the way;
+     *     or the name of the queue for the app's pace
      * @param turn what the call now has booked, if anything; a job's turn may be left out, since the state keeps it
      */
     record Denial(

@@ -10,6 +10,7 @@ import dev.respite.internal.rules.Route;
 import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.ScopeState;
+import dev.respite.internal.state.Turn;
 import dev.respite.internal.sync.LocalCopy;
 import dev.respite.limit.Block;
 import dev.respite.platform.Basis;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Gate {
     private static final long FORCED_WAIT = 60_000;
+    private static final String PACE = "rate-limiter";
 
     private final Engine engine;
     private final LocalCopy local;
@@ -58,7 +60,7 @@ final class Gate {
             Block known = ask.mode() == Ask.Mode.FORCE ? null : knownBlock(call, route, states, ask, now);
             if (known != null) {
                 Block block = ask.mode() == Ask.Mode.PEEK ? known : inOrder(known, now);
-                return new Denial(block, false, known.until().toEpochMilli(), null, ask.turn());
+                return heldBy(block, ask, ask.turn(), now);
             }
             return counted || !states.isEmpty() || hasTurn(call, ask)
                     ? decide(engine.footprints.of(call, route, scopes), ask, now)
@@ -108,9 +110,15 @@ final class Gate {
         return null;
     }
 
+    /** Callers that wait for the app's pace form a queue, or all of them would wake for each of its periods. */
+    private static Denial heldBy(Block block, Ask ask, @Nullable Turn turn, long now) {
+        long until = block.until().toEpochMilli();
+        boolean queues = block.rule().equals(PACE) && until - now <= ask.patience();
+        return new Denial(block, false, until, queues ? Key.app(PACE) : null, turn);
+    }
+
     private static Block paced(long wait, long now) {
-        return Hold.of(Kind.WAIT, "rate-limiter", Basis.STATED, now + wait, 0, now + wait)
-                .toBlock(Key.app(Scope.EVERYTHING));
+        return Hold.of(Kind.WAIT, PACE, Basis.STATED, now + wait, 0, now + wait).toBlock(Key.app(Scope.EVERYTHING));
     }
 
     private boolean hasTurn(Call call, Ask ask) {
@@ -157,7 +165,7 @@ final class Gate {
             return admission;
         }
         engine.recorder.refund((Ticket) admission);
-        return Denial.held(inOrder(paced(pace, now), now));
+        return heldBy(inOrder(paced(pace, now), now), ask, null, now);
     }
 
     /** The block with a time to come back, for a call that has no turn. */

@@ -163,6 +163,6 @@ final class Waiter {
                 return Long.MAX_VALUE;
             }
         }
-        return engine.state.isShared() ? SHARED_POLL : wait;
+        return engine.state.isShared() ? Math.min(SHARED_POLL, wait) : wait;
     }
 }
