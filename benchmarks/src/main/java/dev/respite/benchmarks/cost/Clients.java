@@ -32,7 +32,7 @@ import org.springframework.web.reactive.function.client.WebClient;
 
 /** The JDK's, OkHttp's and Spring's adapters, each {@linkplain Pair beside its bare client} on loopback. */
 public final class Clients {
-    private static final Duration ROUND = Duration.ofMillis(1500);
+    private static final Duration ROUND = Duration.ofMillis(750);
 
     private Clients() {}
 
