@@ -45,10 +45,11 @@ public final class Overhead {
         System.out.println("| Path | Contender | ns a call | Against the peer |\n|---|---|--:|--:|");
         runs.stream().sorted(Comparator.comparing(Overhead::path)).forEach(run -> {
             Result<?> time = run.getPrimaryResult();
-            double ratio = time.getScore() / peers.getOrDefault(path(run), Double.NaN);
+            Double peer = peers.get(path(run));
+            String ratio = peer == null ? "not run" : String.format(Locale.ROOT, "%.2f×", time.getScore() / peer);
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %s | %,.0f ± %,.0f | %.2f× |%n",
+                    "| %s | %s | %,.0f ± %,.0f | %s |%n",
                     path(run),
                     method(run),
                     time.getScore(),
