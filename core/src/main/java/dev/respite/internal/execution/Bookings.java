@@ -1,5 +1,6 @@
 package dev.respite.internal.execution;
 
+import dev.respite.internal.rules.Rulebook;
 import dev.respite.internal.state.DailyTotal;
 import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Key;
@@ -117,9 +118,11 @@ final class Bookings {
         return isNewcomer() && ownLines().anyMatch(this::hasFewOverdue) ? Math.max(behind, now + 1) : behind;
     }
 
+    /** A call to one chat or channel keeps its order only with calls to the same, not with all of its account's. */
     private Stream<Line> ownLines() {
+        boolean hasTarget = Rulebook.isOneTargets(call.route().bucket());
         return Stream.concat(Stream.of(call.route()), draws.stream().map(Draw::line))
-                .filter(key -> !key.isAppWide())
+                .filter(key -> !key.isAppWide() && (!hasTarget || Rulebook.isOneTargets(key.bucket())))
                 .map(key -> draft.state(key).line());
     }
 

@@ -81,6 +81,19 @@ class TargetsTest extends Scenario {
     }
 
     @Test
+    void aChatsNewJobStaysBehindItsOwnOverdueOne() {
+        Guard guard = guard(Platforms.TELEGRAM).build();
+        Call chat = SEND.target("1");
+        for (int job = 0; job < 4; job++) {
+            assertThat(goes(guard, chat.job("job-" + job))).isEqualTo(job < 3);
+        }
+        clock.advance(Duration.ofSeconds(10));
+
+        assertThat(goes(guard, chat.job("new"))).isFalse();
+        assertThat(goes(guard, chat.job("job-3"))).isTrue();
+    }
+
+    @Test
     void oneTwitchChannelDoesNotStopAModerationBot() {
         Guard guard = guard(Platforms.TWITCH).build();
         String bans = "https://api.twitch.tv/helix/moderation/bans?moderator_id=9&broadcaster_id=";
