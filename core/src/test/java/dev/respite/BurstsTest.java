@@ -206,6 +206,39 @@ class BurstsTest extends Scenario {
     }
 
     @Test
+    void aCallerGoesThoughTheOneAheadOfItCannotGetAThread() {
+        RateLimiterRegistry limiters = RateLimiterRegistry.ofDefaults();
+        RateLimiterConfig hourly = RateLimiterConfig.custom()
+                .limitForPeriod(1)
+                .limitRefreshPeriod(ofHours(1))
+                .build();
+        limiters.rateLimiter("http", hourly);
+        List<CompletableFuture<Boolean>> timers = new ArrayList<>();
+        Guard guard = guard(Platforms.HTTP)
+                .name("http")
+                .rateLimiterRegistry(limiters)
+                .maxWait(ofHours(500))
+                .timer(wait -> {
+                    CompletableFuture<Boolean> timer = new CompletableFuture<>();
+                    if (wait.compareTo(ofHours(4)) < 0) {
+                        timers.add(timer);
+                    }
+                    return timer;
+                })
+                .build();
+        assertThat(goes(guard, ITEMS)).isTrue();
+        var stuck = guard.executeAsync(ITEMS, () -> completedFuture(OK), neverRun -> {});
+        var behind = guard.executeAsync(ITEMS, () -> completedFuture(OK), Runnable::run);
+
+        limiters.remove("http");
+        limiters.rateLimiter("http", hourly);
+        List.copyOf(timers).forEach(timer -> timer.complete(true));
+
+        assertThat(stuck).isNotDone();
+        assertThat(behind).isCompleted();
+    }
+
+    @Test
     void callersThatWaitForTheAppsPaceGetItsPeriodsInOrderAndWakeAboutOnce() {
         RateLimiterRegistry limiters = RateLimiterRegistry.ofDefaults();
         IntConsumer newPeriod = permits -> {

@@ -159,8 +159,10 @@ final class Waiter {
         }
         synchronized (this) {
             queuedAt = awaited;
-            if (!engine.waiters.awaitReply(awaited, number, newsSeen, woken)) {
-                return Long.MAX_VALUE;
+            int ahead = engine.waiters.awaitReply(awaited, number, newsSeen, woken);
+            if (ahead > 0) {
+                // The caller ahead wakes it. That one may be waiting for this very thread, so it does not rely on that.
+                return wait * (1 + 2L * ahead);
             }
         }
         return engine.state.isShared() ? Math.min(SHARED_POLL, wait) : wait;

@@ -90,14 +90,15 @@ final class Waiters {
         }
     }
 
-    /** Queues a caller, or keeps its place. Returns whether it is the first, which must also look again by itself. */
-    boolean awaitReply(Key key, long number, long newsSeen, CompletableFuture<Boolean> woken) {
-        boolean first;
+    /** Queues a caller for the next reply in a scope. Returns 0 if it is first, or else the most that can be ahead of it. */
+    int awaitReply(Key key, long number, long newsSeen, CompletableFuture<Boolean> woken) {
+        int ahead;
         boolean missedReply;
         synchronized (this) {
             ReplyQueue queue = queues.computeIfAbsent(key, unused -> new ReplyQueue());
             boolean isNew = queue.waiting.put(number, woken) == null;
-            first = queue.waiting.firstKey() == number;
+            boolean first = queue.waiting.firstKey() == number;
+            ahead = first ? 0 : queue.waiting.size() - 1;
             missedReply = closed || (first && (isNew ? news.get() != newsSeen : queue.replied));
             queue.replied &= !first;
             queue.goneInARow = isNew ? queue.goneInARow : 0;
@@ -105,7 +106,7 @@ final class Waiters {
         if (missedReply) {
             woken.complete(true);
         }
-        return first;
+        return ahead;
     }
 
     /** Takes a caller out of its queue. If it has gone by a round trip to a shared store, several may follow at once. */
