@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -45,6 +46,9 @@ final class SharedState implements AppState {
     private final Deque<Batch.Step<?>> waiting = new ArrayDeque<>(1);
     private Set<Key> busyKeys = Set.of();
     private boolean busy;
+
+    /** The callers that are about to tell the watchers of their own change. A quick store must not do it for them. */
+    private final AtomicInteger callersTelling = new AtomicInteger();
 
     /** The last comparison of this copy with the store, or null if one is due. It gives false if it failed. */
     private @Nullable CompletableFuture<Boolean> comparison;
@@ -93,9 +97,15 @@ final class SharedState implements AppState {
             }
             local.put(key, after);
             replica.markUnsent(key);
+            callersTelling.incrementAndGet();
         }
-        startIfIdle();
-        local.tellWatchers();
+        try {
+            startIfIdle();
+            local.tellWatchers();
+        } finally {
+            callersTelling.decrementAndGet();
+            tellWatchersLater();
+        }
     }
 
     private void startIfIdle() {
@@ -208,7 +218,7 @@ final class SharedState implements AppState {
 
     /** A slow listener must not delay the store's own threads. */
     private void tellWatchersLater() {
-        if (local.hasUntold()) {
+        if (callersTelling.get() == 0 && local.hasUntold()) {
             link.listeners.execute(local::tellWatchers);
         }
     }
