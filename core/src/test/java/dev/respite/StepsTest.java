@@ -146,6 +146,7 @@ class StepsTest extends Scenario {
     @ValueSource(
             strings = {
                 "Failed to connect to cdn.example.com/192.0.2.1:443",
+                "Failed to connect to eu.api.x.com/192.0.2.1:443",
                 "Connect to https://cdn.example.com:443 failed"
             })
     void aFailureToConnectToAnotherHostMayHaveFollowedARedirectAndIsUnknown(String message) {
@@ -156,6 +157,8 @@ class StepsTest extends Scenario {
     static Stream<Object> harmlessFailures() {
         return Stream.of(
                 new ConnectException(),
+                new ConnectException("Failed to connect to api.x.com/192.0.2.1:443"),
+                new ConnectException("Connect to https://api.x.com:443 failed"),
                 new UnknownHostException("api.x.com: Name or service not known"),
                 new UncheckedIOException(new UnknownHostException()),
                 reply(401, ""));

@@ -41,7 +41,8 @@ public final class Causes {
 
     /**
      * Whether the failure to connect was to another host than a request's own, as after a redirect. Then the request
-     * itself may have been served. The JDK, OkHttp and Apache's client name the host at the start of their messages.
+     * itself may have been served. OkHttp and Apache's client name the host at the start of their messages. The JDK's
+     * {@code HttpClient} names none, but follows no redirect unless it is told to.
      */
     public static boolean namesOtherHost(Throwable failure, String host) {
         return of(failure).stream().anyMatch(cause -> {
@@ -49,7 +50,7 @@ public final class Causes {
             boolean namesOne = (cause instanceof UnknownHostException && cause.getMessage() != null)
                     || message.startsWith("failed to connect to ")
                     || message.startsWith("connect to ");
-            return namesOne && !message.contains(host);
+            return namesOne && !List.of(message.split("[\\s/:]+")).contains(host);
         });
     }
 
