@@ -11,16 +11,15 @@ import dev.respite.Steps;
 import dev.respite.UnknownOutcomeException;
 import dev.respite.http.Call;
 import dev.respite.jdbc.JdbcStore;
+import dev.respite.limit.Store;
 import dev.respite.platform.Bucket;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
 import dev.respite.queues.DbSchedulerTask;
-import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import javax.sql.DataSource;
@@ -55,14 +54,15 @@ public final class Instance {
         String table = args[2];
         String url = requireNonNull(System.getenv(DATABASE), DATABASE);
         DataSource database = QueueDatabase.connect(url);
+        Store store = JdbcStore.builder(url).timeout(Duration.ofSeconds(10)).build();
         Guard guard = Guard.builder(Platforms.HTTP)
                 .name(table)
                 .budget(APP_LIMIT)
-                .store(JdbcStore.builder(url).timeout(Duration.ofSeconds(10)).build())
+                .store(store)
                 .build();
         DbSchedulerTask publish =
                 DbSchedulerTask.builder(TASK, guard, database).tableName(table).execute(instance::publish);
-        instance.warmUp(guard);
+        instance.warmUp(store, table + "-warm-up-" + instance.name);
 
         // The API's windows last seconds where real ones last minutes, so the scheduler's intervals are short too.
         Scheduler.create(database)
@@ -80,10 +80,23 @@ public final class Instance {
         System.exit(0);
     }
 
-    /** A new JVM's first request would take a good part of a window. */
-    private void warmUp(Guard guard) throws IOException, InterruptedException {
-        guard.budgets();
-        http.send(HttpRequest.newBuilder(api.resolve("/health")).build(), BodyHandlers.discarding());
+    /**
+     * A new JVM's first guarded call takes some tenths of a second, which is a good part of these windows. Jobs line up in
+     * the order in which they reach the guard, so the other instance would meanwhile book the account's next post first.
+     */
+    private void warmUp(Store store, String app) throws Exception {
+        HttpRequest health = HttpRequest.newBuilder(api.resolve("/health")).build();
+        Budget budget = Budget.sliding("warm-up", 5, Duration.ofSeconds(1)).per(Bucket.EVERYTHING.appWide());
+        try (Guard guard = Guard.builder(Platforms.HTTP)
+                .name(app)
+                .budget(budget)
+                .store(store)
+                .build()) {
+            for (int job = 0; job < 10; job++) {
+                Call call = Call.of("GET", health.uri()).tenant(name).job("job-" + job);
+                var unused = guard.attempt(call, () -> http.send(health, ofString()));
+            }
+        }
     }
 
     private void publish(String payload, Steps steps) throws Exception {
