@@ -36,6 +36,7 @@ final class Decision {
     private final long now;
     private final List<Draw> draws;
     private final Bookings bookings;
+    private final Holds holds;
 
     Decision(Footprint call, Ask ask, Draft draft, long now) {
         this.call = call;
@@ -50,6 +51,7 @@ final class Decision {
                     : draw);
         }
         this.bookings = new Bookings(draft, call, draws, turn, ask.rank(), now);
+        this.holds = Holds.on(call.scopes(), draft::glance, now);
     }
 
     Admission make() {
@@ -57,8 +59,7 @@ final class Decision {
             return take(Map.of());
         }
         draws.forEach(draw -> draw.requireAffordable(call.call()));
-        Holds holds = Holds.on(call.scopes(), draft::glance, now);
-        TurnFinder.Found turn = findTurn(holds);
+        TurnFinder.Found turn = findTurn();
         Draw binding = turn.binding();
         Map.Entry<Key, Hold> live = holds.live();
         if (live != null) {
@@ -75,7 +76,7 @@ final class Decision {
             recordShares(false, null, draw -> true);
             return Ticket.free(now);
         }
-        Denial denial = repliesInTheWay(holds);
+        Denial denial = repliesInTheWay();
         if (denial != null) {
             return denial;
         }
@@ -86,15 +87,14 @@ final class Decision {
         return ask.mode() == Ask.Mode.TAKE ? take(holds.lapsed()) : Ticket.free(now);
     }
 
-    private TurnFinder.Found findTurn(Holds holds) {
+    private TurnFinder.Found findTurn() {
         return new TurnFinder(draft, draws, bookings, ask.calls(), now).find(holds.live());
     }
 
     /** When the last of the calls that are asked about would go. */
     Estimate estimate() {
         draws.forEach(draw -> draw.requireAffordable(call.call()));
-        Holds holds = Holds.on(call.scopes(), draft::glance, now);
-        TurnFinder.Found turn = findTurn(holds);
+        TurnFinder.Found turn = findTurn();
         Map.Entry<Key, Hold> live = holds.live();
         Draw binding = turn.binding();
         boolean sure = (live == null || live.getValue().basis() != Basis.GUESS)
@@ -120,7 +120,7 @@ final class Decision {
                 wait(turn.at(), binding.key(), binding.rule(), binding.count().basis()), turn.at(), binding.line());
     }
 
-    private @Nullable Denial repliesInTheWay(Holds holds) {
+    private @Nullable Denial repliesInTheWay() {
         for (Map.Entry<Key, Hold> lapsed : holds.lapsed().entrySet()) {
             if (lapsed.getValue().hasProbeOut(now)) {
                 return awaitReply(lapsed.getKey(), lapsed.getValue().rule());
@@ -171,7 +171,7 @@ final class Decision {
     /** A job that asks again before its turn is given the same one, unless things have really changed. */
     private boolean stillHolds(Turn turn, long at) {
         long tolerance = Math.max(Line.MOMENT, (turn.due() - now) / 10);
-        Map.Entry<Key, Hold> live = Holds.on(call.scopes(), draft::glance, now).live();
+        Map.Entry<Key, Hold> live = holds.live();
         boolean blockedLonger = live != null && live.getValue().until() > turn.due();
         return !turn.reserved() && now < turn.due() && Math.abs(at - turn.due()) <= tolerance && !blockedLonger;
     }
