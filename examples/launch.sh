@@ -11,7 +11,7 @@ respite_root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
 launch() {
   local module=$1 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
   shift
-  command -v "$java" >/dev/null || fail "Cannot find $java. Install JDK 17 or later, or point JAVA_HOME at one."
+  command -v "$java" >/dev/null || fail "Cannot find $java. Install JDK 25 or later, or point JAVA_HOME at one."
   build "$module"
   # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
   exec "$java" ${JAVA_OPTS:-} -cp "$(classpath "$module")" "$@"
@@ -23,7 +23,7 @@ build() {
   if [[ -f $stamp && $(<"$stamp") == "$sources" ]] && is_complete "$module"; then
     return
   fi
-  command -v mvn >/dev/null || fail "Cannot find mvn. Install Maven 3.8 or later."
+  command -v mvn >/dev/null || fail "Cannot find mvn. Install Maven 3.10 or later."
   echo "Building $module ..." >&2
   rm -f "$stamp"
   # The dependency plugin resolves test dependencies too, which the reactor offers from the test-compile phase on.

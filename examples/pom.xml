@@ -59,7 +59,7 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
       <scope>test</scope>
@@ -73,7 +73,7 @@
     <dependency>
       <groupId>io.github.openfeign</groupId>
       <artifactId>feign-core</artifactId>
-      <version>13.17</version>
+      <version>13.20</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -85,10 +85,6 @@
     <dependency>
       <groupId>dev.respite</groupId>
       <artifactId>respite-queues</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.respite</groupId>
-      <artifactId>respite-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.kagkarlsson</groupId>

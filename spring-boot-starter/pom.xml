@@ -16,7 +16,7 @@
     <module.name>dev.respite.spring</module.name>
     <!-- The jar is compiled against the older line. An application's own Boot version overrides this one. -->
     <boot.version>3.5.16</boot.version>
-    <boot4.version>4.2.0</boot4.version>
+    <boot4.version>4.2.1</boot4.version>
     <resilience4j.module>resilience4j-spring-boot3</resilience4j.module>
   </properties>
 

@@ -16,7 +16,7 @@
   <properties>
     <module.name>dev.respite.examples.clients</module.name>
     <maven.install.skip>true</maven.install.skip>
-    <kotlin.version>2.4.21</kotlin.version>
+    <kotlin.version>2.5.0</kotlin.version>
   </properties>
 
   <!-- The SDKs ask for different releases of these, and Ktor needs OkHttp 5. -->
@@ -32,7 +32,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>${jackson.version}</version>
+        <version>${jackson2.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -46,12 +46,12 @@
       <dependency>
         <groupId>com.squareup.okio</groupId>
         <artifactId>okio</artifactId>
-        <version>3.18.2</version>
+        <version>3.19.0</version>
       </dependency>
       <dependency>
         <groupId>com.squareup.okio</groupId>
         <artifactId>okio-jvm</artifactId>
-        <version>3.18.2</version>
+        <version>3.19.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -68,7 +68,7 @@
     <dependency>
       <groupId>com.google.api-client</groupId>
       <artifactId>google-api-client</artifactId>
-      <version>2.9.2</version>
+      <version>2.9.4</version>
     </dependency>
     <dependency>
       <groupId>com.facebook.business.sdk</groupId>
@@ -78,7 +78,7 @@
     <dependency>
       <groupId>com.google.apis</groupId>
       <artifactId>google-api-services-youtube</artifactId>
-      <version>v3-rev20260430-2.0.0</version>
+      <version>v3-rev20261204-2.9.4</version>
     </dependency>
     <dependency>
       <groupId>com.twitter</groupId>
@@ -88,7 +88,7 @@
     <dependency>
       <groupId>com.slack.api</groupId>
       <artifactId>slack-api-client</artifactId>
-      <version>1.51.0</version>
+      <version>1.61.0</version>
     </dependency>
     <dependency>
       <groupId>com.github.pengrad</groupId>
@@ -103,17 +103,17 @@
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
-      <version>5.6.5</version>
+      <version>5.7</version>
     </dependency>
     <dependency>
       <groupId>org.glassfish.jersey.core</groupId>
       <artifactId>jersey-client</artifactId>
-      <version>3.1.11</version>
+      <version>4.0.3</version>
     </dependency>
     <dependency>
       <groupId>io.ktor</groupId>
       <artifactId>ktor-client-okhttp-jvm</artifactId>
-      <version>3.6.1</version>
+      <version>3.6.3</version>
     </dependency>
 
     <dependency>
@@ -124,13 +124,13 @@
     <dependency>
       <groupId>org.glassfish.jersey.inject</groupId>
       <artifactId>jersey-hk2</artifactId>
-      <version>3.1.11</version>
+      <version>4.0.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.jboss.resteasy</groupId>
       <artifactId>resteasy-client</artifactId>
-      <version>6.2.20.Final</version>
+      <version>7.0.7.Final</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -154,37 +154,37 @@
     <dependency>
       <groupId>io.github.openfeign</groupId>
       <artifactId>feign-core</artifactId>
-      <version>13.17</version>
+      <version>13.20</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.quarkus.resteasy.reactive</groupId>
       <artifactId>resteasy-reactive-client</artifactId>
-      <version>3.33.2</version>
+      <version>3.40.2.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.jboss.resteasy.microprofile</groupId>
       <artifactId>microprofile-rest-client</artifactId>
-      <version>3.0.1.Final</version>
+      <version>3.0.2.Final</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.smallrye.config</groupId>
       <artifactId>smallrye-config</artifactId>
-      <version>3.13.4</version>
+      <version>4.3.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>jakarta.enterprise</groupId>
-      <artifactId>jakarta.enterprise.cdi-api</artifactId>
-      <version>4.0.1</version>
+      <groupId>jakarta.cdi</groupId>
+      <artifactId>jakarta.cdi-api</artifactId>
+      <version>5.0.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <version>1.6.8</version>
+      <version>1.6.10</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -201,7 +201,7 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webflux</artifactId>
-      <version>3.5.16</version>
+      <version>4.2.1</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -228,7 +228,7 @@
               <sourceDirs>
                 <dir>src/main/kotlin</dir>
               </sourceDirs>
-              <jvmTarget>17</jvmTarget>
+              <jvmTarget>25</jvmTarget>
               <args>
                 <arg>-Werror</arg>
               </args>

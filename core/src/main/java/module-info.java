@@ -13,7 +13,7 @@ open module dev.respite {
     requires transitive io.vavr;
     requires transitive java.net.http;
     requires transitive org.jspecify;
-    requires com.fasterxml.jackson.core;
+    requires tools.jackson.core;
     requires com.github.benmanes.caffeine;
     requires org.slf4j;
     requires structured.fields;

@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class BudgetPropertiesTest extends Scenario {
     private static final int SEEDS = 25;
 
-    private record Setting(
+    record Setting(
             String name,
             Platform platform,
             Function<Clock, SimulatedPlatform> simulate,

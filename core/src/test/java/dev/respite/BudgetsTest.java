@@ -110,7 +110,7 @@ class BudgetsTest extends Scenario {
         advance(100);
 
         for (int i = 0; i < 3; i++) {
-            var unused = inFlight(x, TWEET);
+            var _ = inFlight(x, TWEET);
         }
 
         assertThat(x.check(TWEET)).isPresent();

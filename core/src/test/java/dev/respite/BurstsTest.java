@@ -122,7 +122,7 @@ class BurstsTest extends Scenario {
         List<Integer> order = new ArrayList<>();
         for (int i = 0; i < 600; i++) {
             int number = i;
-            var unused = guard.executeAsync(ITEMS, () -> completedFuture(order.add(number)), Runnable::run);
+            var _ = guard.executeAsync(ITEMS, () -> completedFuture(order.add(number)), Runnable::run);
         }
 
         for (var timer = timers.pollFirstEntry(); timer != null; timer = timers.pollFirstEntry()) {
@@ -269,7 +269,7 @@ class BurstsTest extends Scenario {
         List<Integer> order = new ArrayList<>();
         for (int i = 0; i <= 100; i++) {
             int number = i;
-            var unused = guard.executeAsync(ITEMS, () -> completedFuture(order.add(number)), Runnable::run);
+            var _ = guard.executeAsync(ITEMS, () -> completedFuture(order.add(number)), Runnable::run);
         }
 
         for (int period = 0; period < 10; period++) {

@@ -2,8 +2,6 @@ package dev.respite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.platform.Platform;
@@ -16,6 +14,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /**
  * One line of {@code cases.jsonl}. The replies are rebuilt from documentation and public reports with made-up ids, and
@@ -48,15 +48,15 @@ public record Case(JsonNode json) {
     }
 
     public Call call() {
-        return call("same", json.get("request").asText());
+        return call("same", json.get("request").asString());
     }
 
     public Platform platform() {
-        return Platforms.named(json.get("platform").asText());
+        return Platforms.named(json.get("platform").asString());
     }
 
     public Instant now() {
-        return Instant.parse(json.get("now").asText());
+        return Instant.parse(json.get("now").asString());
     }
 
     public int status() {
@@ -64,14 +64,14 @@ public record Case(JsonNode json) {
     }
 
     public String body() {
-        return json.get("body").asText();
+        return json.get("body").asString();
     }
 
     public Map<String, List<String>> headers() {
         Map<String, List<String>> headers = new LinkedHashMap<>();
         for (JsonNode header : json.get("headers")) {
-            headers.computeIfAbsent(header.get(0).asText(), name -> new ArrayList<>())
-                    .add(header.get(1).asText());
+            headers.computeIfAbsent(header.get(0).asString(), name -> new ArrayList<>())
+                    .add(header.get(1).asString());
         }
         return headers;
     }
@@ -92,13 +92,13 @@ public record Case(JsonNode json) {
     List<Call> calls(String expectation) {
         List<Call> calls = new ArrayList<>();
         expect().path(expectation)
-                .forEach(
-                        pair -> calls.add(call(pair.get(0).asText(), pair.get(1).asText())));
+                .forEach(pair ->
+                        calls.add(call(pair.get(0).asString(), pair.get(1).asString())));
         return calls;
     }
 
     @Override
     public String toString() {
-        return json.get("id").asText();
+        return json.get("id").asString();
     }
 }

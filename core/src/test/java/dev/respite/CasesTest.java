@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.respite.http.Reply;
 import dev.respite.internal.rules.Limit;
 import dev.respite.internal.rules.Rulebook;
@@ -20,6 +19,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 
 class CasesTest {
     @ParameterizedTest(name = "{0}")
@@ -89,7 +89,7 @@ class CasesTest {
         }
         if (c.expect().has("kind")) {
             assertThat(kind.name().toLowerCase(Locale.ROOT))
-                    .isEqualTo(c.expect().get("kind").asText());
+                    .isEqualTo(c.expect().get("kind").asString());
         }
     }
 }

@@ -25,6 +25,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -60,6 +61,18 @@ class JdkClientTest extends Scenario {
     @AfterEach
     void stop() {
         server.close();
+    }
+
+    @Test
+    void shuttingDownReachesTheWrappedClient() throws Exception {
+        HttpClient own = HttpClient.newHttpClient();
+        HttpClient wrapped = guard.wrap(own);
+
+        wrapped.shutdown();
+
+        assertThat(wrapped.awaitTermination(Duration.ofSeconds(10))).isTrue();
+        assertThat(own.isTerminated()).isTrue();
+        assertThat(wrapped.isTerminated()).isTrue();
     }
 
     private HttpRequest.Builder post() {

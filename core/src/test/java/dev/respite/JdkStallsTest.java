@@ -25,7 +25,6 @@ import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -150,12 +149,12 @@ class JdkStallsTest extends Scenario {
                 places.acquire();
                 var response = http.sendAsync(post(unreliable.uriOf(post)).build(), BodyHandlers.ofString());
                 int millis = random.nextBoolean() ? random.nextInt(15) : 300;
-                Future<?> unused = random.nextBoolean()
+                var _ = random.nextBoolean()
                         ? response.orTimeout(millis, MILLISECONDS)
                         : response.copy()
                                 .orTimeout(millis, MILLISECONDS)
                                 .whenComplete((done, e) -> response.cancel(true));
-                var ignored = response.whenComplete((done, failure) -> places.release());
+                var _ = response.whenComplete((done, failure) -> places.release());
             }
             places.acquire(16);
 

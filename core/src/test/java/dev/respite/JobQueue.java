@@ -26,7 +26,7 @@ final class JobQueue {
     private int sent;
 
     private final Queue<Due> queue =
-            new PriorityQueue<>(Comparator.comparing(Due::at).thenComparing(Due::order));
+            new PriorityQueue<>(Comparator.comparing(Due::at).thenComparingLong(Due::order));
     private final List<Guard> guards;
     private final SettableClock clock;
     private final Function<Call, Reply> platform;

@@ -123,7 +123,7 @@ class NestingTest extends Scenario {
         PartlySentException thrown = catchThrowableOfType(
                 PartlySentException.class,
                 () -> guard.execute(ITEMS, () -> {
-                    var unused = inFlight(guard, MEDIA);
+                    var _ = inFlight(guard, MEDIA);
                     return guard.execute(LOOKUP, () -> OK);
                 }));
 

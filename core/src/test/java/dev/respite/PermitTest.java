@@ -54,7 +54,7 @@ class PermitTest extends Scenario {
     void aProbeThatIsNeverRecordedLapses() {
         guard.hold(Scope.app(), START.plusSeconds(1));
         advance(1);
-        var unused = guard.permit(ITEMS);
+        var _ = guard.permit(ITEMS);
 
         assertThat(guard.check(ITEMS)).isPresent();
         advance(30);

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 public final class QuickDiscovery implements InvocationInterceptor {
     public QuickDiscovery() {
         // A table built under one mutant would stay broken, and seem to kill all later ones.
-        var unused = Platforms.all();
+        var _ = Platforms.all();
     }
 
     @Override

@@ -92,7 +92,7 @@ class SecretsTest extends Scenario {
     void aBadUriIsNotRepeated() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Call.of("GET", "https://x .com/a?token=" + CANARY))
-                .withMessage("Not a URI: Illegal character in authority at index 8")
+                .withMessage("Not a URI: Illegal character in authority at index 9")
                 .withNoCause();
     }
 }

@@ -168,10 +168,10 @@ class SlowStoreTest extends Scenario {
 
     @Test
     void callsThatArriveDuringARoundTripShareTheNext() {
-        var unused = start();
+        var _ = start();
         int before = rows.trips();
         for (String account : List.of("b", "c", "d", "e")) {
-            var unusedCall = slow.executeAsync(ITEMS.account(account), CompletableFuture::new, task -> {});
+            var _ = slow.executeAsync(ITEMS.account(account), CompletableFuture::new, task -> {});
         }
 
         CompletableFuture<Boolean> first = roundTrip;
@@ -228,7 +228,7 @@ class SlowStoreTest extends Scenario {
 
         roundTrip = rows.holdUp();
         flying.forEach(reply -> reply.complete(OK));
-        var unused = roundTrip.completeAsync(() -> true);
+        var _ = roundTrip.completeAsync(() -> true);
 
         assertThat(waiting).succeedsWithin(10, SECONDS).isSameAs(OK);
     }
@@ -261,7 +261,7 @@ class SlowStoreTest extends Scenario {
         var probe = inFlight(guard, ITEMS);
         BlockingQueue<Runnable> woken = new LinkedBlockingQueue<>();
         for (int i = 0; i < 1_000; i++) {
-            var unused = guard.executeAsync(
+            var _ = guard.executeAsync(
                     ITEMS.account("user" + i), () -> completedFuture(sent.incrementAndGet()), woken::add);
         }
 

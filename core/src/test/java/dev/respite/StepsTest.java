@@ -35,7 +35,7 @@ class StepsTest extends Scenario {
     private final List<String> repliedTo = new ArrayList<>();
 
     private Steps run() {
-        return guard.steps("thread", saves.isEmpty() ? null : saves.get(saves.size() - 1), saves::add);
+        return guard.steps("thread", saves.isEmpty() ? null : saves.getLast(), saves::add);
     }
 
     private List<String> thread(int tweets, Guard.Send<Reply, Exception> send) throws Exception {
@@ -200,7 +200,7 @@ class StepsTest extends Scenario {
     void aRunThatDiesAtAnyMomentLeavesProgressFromWhichNoStepIsRepeated() throws Exception {
         List<String> whileSending = new ArrayList<>();
         thread(2, () -> {
-            whileSending.add(saves.get(saves.size() - 1));
+            whileSending.add(saves.getLast());
             return OK;
         });
 

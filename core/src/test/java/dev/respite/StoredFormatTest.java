@@ -70,7 +70,7 @@ class StoredFormatTest extends Scenario {
                 Guard http = http();
                 Guard meta = guard(Platforms.META).store(store).build()) {
             x.attempt(ME, () -> xWindow(200, 10, 7, 900));
-            var unused = x.permit(ME.account("cold"));
+            var _ = x.permit(ME.account("cold"));
             x.hold(Scope.account("held"), START.plusSeconds(600));
             x.hold(Scope.account("released"), START.plusSeconds(600));
             x.release(Scope.account("released"));

@@ -58,7 +58,7 @@ class UnreadTypesTest extends Scenario {
     }
 
     private void run(Object outcome) {
-        var unused = catchThrowable(() -> guard.execute(TWEET, () -> {
+        var _ = catchThrowable(() -> guard.execute(TWEET, () -> {
             if (outcome instanceof Exception failure) {
                 throw failure;
             }

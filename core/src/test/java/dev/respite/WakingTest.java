@@ -89,7 +89,7 @@ class WakingTest extends Scenario {
         List<Integer> sent = new ArrayList<>();
         for (int i = 0; i < 10_000; i++) {
             int number = i;
-            var unused = guard.executeAsync(
+            var _ = guard.executeAsync(
                     TWEET,
                     () -> {
                         sent.add(number);

@@ -148,7 +148,7 @@ public final class Reply {
             if (resource != null) {
                 resource.close();
             }
-        } catch (Exception ignored) {
+        } catch (Exception _) {
             // Nobody is left to tell, and a connection that fails to close is gone anyway.
         }
     }

@@ -104,8 +104,8 @@ public final class BodyStart implements Reply.Body {
     public CompletableFuture<BodyStart> ready(Duration patience) {
         if (!ready.isDone()) {
             var timedOut = new CompletableFuture<Boolean>().completeOnTimeout(true, patience.toMillis(), MILLISECONDS);
-            var unused = ready.thenRun(() -> timedOut.complete(false));
-            var ignored = timedOut.thenAccept(late -> {
+            var _ = ready.thenRun(() -> timedOut.complete(false));
+            var _ = timedOut.thenAccept(late -> {
                 if (late) {
                     // The caller's code comes next, and the JVM has one timer thread.
                     ForkJoinPool.commonPool().execute(() -> finish(State.STALLED));

@@ -23,10 +23,10 @@ public final class Connections {
         try {
             Background.close(close).get(DRAIN_MILLIS, MILLISECONDS);
         } catch (TimeoutException | ExecutionException e) {
-            var unused = Background.close(abort);
+            var _ = Background.close(abort);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            var unused = Background.close(abort);
+            var _ = Background.close(abort);
         }
     }
 }

@@ -219,7 +219,7 @@ class StallsTest {
         try (UnreliableServer unreliable = new UnreliableServer(boot.clock, 12)) {
             for (int post = 0; post < 100; post++) {
                 URI uri = unreliable.uriOf(post);
-                var unused = callers.submit(() -> post(client, uri));
+                var _ = callers.submit(() -> post(client, uri));
             }
             callers.shutdown();
 

@@ -11,30 +11,6 @@ import java.util.stream.Stream;
 
 /** A real nginx on a free loopback port, which passes calls on to a server of yours as fast as {@code limit_req} allows. */
 public final class NginxServer implements AutoCloseable {
-    private static final String CONFIGURATION = """
-            daemon off;
-            master_process off;
-            pid nginx.pid;
-            error_log stderr notice;
-            events {}
-            http {
-              access_log off;
-              client_body_temp_path body;
-              proxy_temp_path proxy;
-              fastcgi_temp_path fastcgi;
-              uwsgi_temp_path uwsgi;
-              scgi_temp_path scgi;
-              limit_req_zone $binary_remote_addr zone=callers:1m rate=%dr/s;
-              server {
-                listen 127.0.0.1:%d;
-                location / {
-                  limit_req zone=callers;
-                  limit_req_status %d;
-                  proxy_pass %s;
-                }
-              }
-            }
-            """;
 
     private final ServerProcess process = new ServerProcess("nginx", "KILL");
     private final int port = ServerProcess.freePort();
@@ -53,7 +29,7 @@ public final class NginxServer implements AutoCloseable {
             Path directory = server.process.directory();
             Path file = Files.writeString(
                     directory.resolve("nginx.conf"),
-                    CONFIGURATION.formatted(callsASecond, server.port, refusal, upstream.uri("/")));
+                    configuration(callsASecond, server.port, refusal, upstream.uri("/")));
             server.process.start(
                     List.of(program.toString(), "-p", directory.toString(), "-c", file.toString()), "[notice]");
             return server;
@@ -78,5 +54,32 @@ public final class NginxServer implements AutoCloseable {
     @Override
     public void close() {
         process.close();
+    }
+
+    private static String configuration(int callsASecond, int port, int refusal, URI upstream) {
+        return """
+            daemon off;
+            master_process off;
+            pid nginx.pid;
+            error_log stderr notice;
+            events {}
+            http {
+              access_log off;
+              client_body_temp_path body;
+              proxy_temp_path proxy;
+              fastcgi_temp_path fastcgi;
+              uwsgi_temp_path uwsgi;
+              scgi_temp_path scgi;
+              limit_req_zone $binary_remote_addr zone=callers:1m rate=%dr/s;
+              server {
+                listen 127.0.0.1:%d;
+                location / {
+                  limit_req zone=callers;
+                  limit_req_status %d;
+                  proxy_pass %s;
+                }
+              }
+            }
+            """.formatted(callsASecond, port, refusal, upstream);
     }
 }

@@ -92,7 +92,7 @@ final class ServerProcess implements AutoCloseable {
     String run(List<String> line) {
         try {
             Process command = builder(line).start();
-            var unused = command.onExit()
+            var _ = command.onExit()
                     .orTimeout(PATIENCE.toSeconds(), SECONDS)
                     .exceptionally(late -> command.destroyForcibly());
             return new String(command.getInputStream().readAllBytes(), UTF_8).strip();

@@ -4,10 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.rules.Rulebook;
@@ -27,6 +23,10 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /**
  * From an error reply to its verdict, headers and rules included, beside only parsing its body into a tree. A platform's
@@ -64,9 +64,8 @@ public class ErrorReply {
     @Setup
     public void choose() throws IOException {
         samples = replies.equals("meta-32-kb") ? new Sample[] {large()} : cases(replies);
-        endless = mapper.getFactory()
-                .createParser(repeating(
-                        Arrays.stream(samples).map(each -> each.reply.body()).collect(joining())));
+        endless = mapper.createParser(
+                repeating(Arrays.stream(samples).map(each -> each.reply.body()).collect(joining())));
     }
 
     @Benchmark
@@ -116,9 +115,9 @@ public class ErrorReply {
                 .<JsonNode>readValues(ErrorReply.class.getResourceAsStream("/cases.jsonl"))
                 .readAll();
         return all.stream()
-                .filter(each -> each.path("platform").asText().equals(platform))
+                .filter(each -> each.path("platform").asString().equals(platform))
                 .filter(each -> each.path("status").asInt() >= 400
-                        && isObject(each.path("body").asText()))
+                        && isObject(each.path("body").asString()))
                 .map(ErrorReply::sample)
                 .toArray(Sample[]::new);
     }
@@ -126,7 +125,7 @@ public class ErrorReply {
     private boolean isObject(String body) {
         try {
             return mapper.readTree(body).isObject();
-        } catch (JsonProcessingException e) {
+        } catch (JacksonException e) {
             return false;
         }
     }
@@ -134,17 +133,17 @@ public class ErrorReply {
     private static Sample sample(JsonNode source) {
         Map<String, List<String>> headers = new HashMap<>();
         for (JsonNode pair : source.path("headers")) {
-            headers.computeIfAbsent(pair.path(0).asText(), name -> new ArrayList<>())
-                    .add(pair.path(1).asText());
+            headers.computeIfAbsent(pair.path(0).asString(), name -> new ArrayList<>())
+                    .add(pair.path(1).asString());
         }
-        String[] request = source.path("request").asText().split(" ", 2);
+        String[] request = source.path("request").asString().split(" ", 2);
         return new Sample(
-                Platforms.named(source.path("platform").asText()),
+                Platforms.named(source.path("platform").asString()),
                 Call.of(request[0], request[1]),
-                Instant.parse(source.path("now").asText()),
+                Instant.parse(source.path("now").asString()),
                 source.path("status").asInt(),
                 headers,
-                source.path("body").asText());
+                source.path("body").asString());
     }
 
     private static Reader repeating(String text) {

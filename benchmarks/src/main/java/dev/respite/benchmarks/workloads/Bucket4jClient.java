@@ -59,7 +59,7 @@ final class Bucket4jClient implements Client {
                 unreserved.remove(job.id());
                 return Optional.empty();
             }
-            draws.add(all.get(all.size() - 1));
+            draws.add(all.getLast());
             return new Refusal(job, reply, clock.instant()).until().or(() -> Optional.of(clock.instant()));
         });
     }

@@ -69,7 +69,7 @@ final class Simulation {
             Job job = due.remove();
             CompletableFuture<Optional<Instant>> attempt = client.attempt(job, () -> send(job));
             // Joining in an event lets a client's exception end the run, where a callback would swallow it.
-            var unused = attempt.whenComplete((retryAt, failure) -> {
+            var _ = attempt.whenComplete((retryAt, failure) -> {
                 boolean deferred = failure == null && retryAt.isPresent();
                 timeline.after(deferred ? DEFERRAL : Duration.ZERO, () -> release(job, attempt.join()));
             });

@@ -41,7 +41,7 @@ final class AsyncDriver<T extends @Nullable Object> {
     static <T extends @Nullable Object> CompletableFuture<T> run(
             Execution execution, Supplier<? extends CompletionStage<T>> send, Executor executor, Consumer<T> discard) {
         AsyncDriver<T> driver = new AsyncDriver<>(execution, send, executor, discard);
-        var unused = driver.result.whenComplete((value, failure) -> driver.stopIfAbandoned());
+        var _ = driver.result.whenComplete((value, failure) -> driver.stopIfAbandoned());
         driver.safely(driver::admit);
         return driver.result;
     }
@@ -60,14 +60,14 @@ final class AsyncDriver<T extends @Nullable Object> {
             return;
         }
         // The executor of a caller who has given up may never run again, so what was taken is returned from here.
-        var unused = pending.answer().whenComplete((answer, mistake) -> {
+        var _ = pending.answer().whenComplete((answer, mistake) -> {
             AtomicBoolean handled = new AtomicBoolean();
             Runnable once = () -> {
                 if (handled.compareAndSet(false, true)) {
                     next.accept(pending.await());
                 }
             };
-            var ignored = result.whenComplete((value, failure) -> safely(once));
+            var _ = result.whenComplete((value, failure) -> safely(once));
             later(once);
         });
     }
@@ -119,7 +119,7 @@ final class AsyncDriver<T extends @Nullable Object> {
             result.completeExceptionally(new BlockedException(denial.block()));
         } else {
             track(pause);
-            var unused = pause.thenRun(() -> later(this::admit));
+            var _ = pause.thenRun(() -> later(this::admit));
         }
     }
 

@@ -46,7 +46,7 @@ final class DailyRefusals {
         if (standing == null) {
             remember(daily, charge, now);
         }
-        var unused = engine.change(draft -> draft.change(
+        var _ = engine.change(draft -> draft.change(
                 charge.key(),
                 state -> state.count(daily.name(), now) instanceof DailyTotal current
                         ? state.with(current.afterRefusal(charge, now), now)

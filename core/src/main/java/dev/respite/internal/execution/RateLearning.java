@@ -120,7 +120,7 @@ final class RateLearning {
     }
 
     private void change(Key key, long now, UnaryOperator<LearnedRate> step) {
-        var unused = engine.change(draft -> draft.change(key, state -> {
+        var _ = engine.change(draft -> draft.change(key, state -> {
             LearnedRate known = in(state, now);
             return state.with(step.apply(known == null ? LearnedRate.untried(now, state.line()) : known), now);
         }));

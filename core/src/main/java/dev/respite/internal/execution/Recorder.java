@@ -210,7 +210,7 @@ final class Recorder {
 
     /** Lets the next caller probe, unless this one has already lost its turn to do so. */
     private void releaseProbe(Key key, Hold probed) {
-        var unused = engine.change(draft -> draft.change(key, state -> {
+        var _ = engine.change(draft -> draft.change(key, state -> {
             Hold hold = state.hold();
             boolean ours = hold != null && hold.until() == probed.until() && hold.leasedUntil() == probed.leasedUntil();
             return hold != null && ours ? state.withHold(hold.withoutProbe()) : state;

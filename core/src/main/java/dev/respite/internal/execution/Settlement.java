@@ -85,7 +85,7 @@ final class Settlement {
     private void noteUsageRefusal(Ticket ticket, Key refused, long now) {
         for (Charge charge : ticket.charges()) {
             if (charge.terms().type() == Terms.Type.USAGE && charge.key().equals(refused)) {
-                var unused = engine.change(draft -> draft.change(
+                var _ = engine.change(draft -> draft.change(
                         refused,
                         state -> state.count(charge.terms().name(), now) instanceof Usage usage
                                 ? state.with(usage.refused(now), now)
@@ -129,7 +129,7 @@ final class Settlement {
 
     private void apply(List<Receipt> receipts, String route) {
         if (!receipts.isEmpty()) {
-            var unused = engine.change(draft -> receipts.forEach(receipt -> apply(receipt, route, draft)))
+            var _ = engine.change(draft -> receipts.forEach(receipt -> apply(receipt, route, draft)))
                     .thenRun(() -> receipts.forEach(
                             receipt -> engine.waiters.wakeFirst(receipt.charge().key())));
         }

@@ -91,7 +91,7 @@ final class Waiter {
         }
         if (booked != null) {
             long now = engine.now();
-            var unused = engine.change(draft -> Bookings.leaveLines(draft, booked, now));
+            var _ = engine.change(draft -> Bookings.leaveLines(draft, booked, now));
         }
         leaveQueueUnless(null, false);
     }
@@ -116,7 +116,7 @@ final class Waiter {
         long millis = Math.min(register(denial, wait, newsSeen, woken), timeLeft());
         var timer = engine.settings.timer();
         if (timer == null) {
-            var unused = woken.completeOnTimeout(false, millis, MILLISECONDS);
+            var _ = woken.completeOnTimeout(false, millis, MILLISECONDS);
         } else if (!woken.isDone()) {
             timer.apply(Duration.ofMillis(millis)).whenComplete((done, failure) -> woken.complete(false));
         }
@@ -130,7 +130,7 @@ final class Waiter {
                 untold = Duration.ofMillis(spent);
             }
         });
-        var unused = over.whenComplete((done, cancelled) -> woken.cancel(false));
+        var _ = over.whenComplete((done, cancelled) -> woken.cancel(false));
         return over;
     }
 

@@ -95,7 +95,7 @@ final class Waiters {
         int ahead;
         boolean missedReply;
         synchronized (this) {
-            ReplyQueue queue = queues.computeIfAbsent(key, unused -> new ReplyQueue());
+            ReplyQueue queue = queues.computeIfAbsent(key, _ -> new ReplyQueue());
             boolean isNew = queue.waiting.put(number, woken) == null;
             boolean first = queue.waiting.firstKey() == number;
             ahead = first ? 0 : queue.waiting.size() - 1;
@@ -189,9 +189,9 @@ final class Waiters {
             if (closed || lastRelease > newsSeen) {
                 woken.complete(true);
             }
-            sleeping.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(woken);
+            sleeping.computeIfAbsent(key, _ -> new LinkedHashSet<>()).add(woken);
         }
-        var unused = woken.whenComplete((early, cancelled) -> {
+        var _ = woken.whenComplete((early, cancelled) -> {
             synchronized (this) {
                 sleeping.computeIfPresent(key, (same, all) -> all.remove(woken) && all.isEmpty() ? null : all);
             }

@@ -86,10 +86,10 @@ public final class GuardedHttpClient extends HttpClient {
                 guard.executeAsync(call, () -> sendOnceAsync(request, handler, pushes, call));
         CompletableFuture<HttpResponse<T>> result =
                 sent.thenCompose(response -> HeldResponse.deliver(response, handler));
-        var unused = result.whenComplete((done, failure) -> {
+        var _ = result.whenComplete((done, failure) -> {
             // The caller may have cancelled or timed out, before the response came or during its body.
             if (failure != null && !sent.cancel(true)) {
-                var ignored = sent.thenAccept(JdkReader::discard);
+                var _ = sent.thenAccept(JdkReader::discard);
             }
         });
         return result;
@@ -108,27 +108,40 @@ public final class GuardedHttpClient extends HttpClient {
                                     : failure);
                 })
                 .thenCompose(holding::readable);
-        var unused = readable.whenComplete((done, failure) -> {
+        var _ = readable.whenComplete((done, failure) -> {
             if (failure != null) {
                 sent.cancel(true);
                 holding.drop();
                 // A cancel can come just too late for the request, and leave a stream that nobody will close.
-                var ignored = sent.thenAccept(JdkReader::discard);
+                var _ = sent.thenAccept(JdkReader::discard);
             }
         });
         return readable;
     }
 
-    /** Overrides the method that JDK 21 adds. */
-    @SuppressWarnings("MissingOverride")
+    @Override
     public void close() {
-        try {
-            if (client instanceof AutoCloseable closeable) {
-                closeable.close();
-            }
-        } catch (Exception e) {
-            throw new IllegalStateException("HttpClient.close declares no exception", e);
-        }
+        client.close();
+    }
+
+    @Override
+    public void shutdown() {
+        client.shutdown();
+    }
+
+    @Override
+    public void shutdownNow() {
+        client.shutdownNow();
+    }
+
+    @Override
+    public boolean awaitTermination(Duration duration) throws InterruptedException {
+        return client.awaitTermination(duration);
+    }
+
+    @Override
+    public boolean isTerminated() {
+        return client.isTerminated();
     }
 
     @Override

@@ -43,7 +43,7 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
 
     /** Asks for the first part, as soon as the client has offered the body. Call it once. */
     void begin() {
-        var unused = upstream.thenAccept(subscription -> subscription.request(1));
+        var _ = upstream.thenAccept(subscription -> subscription.request(1));
     }
 
     @Override
@@ -107,7 +107,7 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
             if (!start.isStalled()) {
                 partWanted.complete(true);
             }
-            var unused = startGiven.runAfterBoth(partWanted, () -> replayed.complete(user));
+            var _ = startGiven.runAfterBoth(partWanted, () -> replayed.complete(user));
         }
 
         @Override
@@ -124,7 +124,7 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
             }
             long more = rest;
             if (more > 0 || count <= 0) {
-                var unused = replayed.thenRun(() -> upstream.join().request(more));
+                var _ = replayed.thenRun(() -> upstream.join().request(more));
             }
         }
 
@@ -136,7 +136,7 @@ final class HeldBody implements Subscriber<List<ByteBuffer>>, Reply.Body, AutoCl
 
     @Override
     public void close() {
-        var unused = upstream.thenAccept(Subscription::cancel);
+        var _ = upstream.thenAccept(Subscription::cancel);
     }
 
     @Override

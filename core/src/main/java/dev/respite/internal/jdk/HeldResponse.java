@@ -32,10 +32,10 @@ final class HeldResponse<T extends @Nullable Object> implements HttpResponse<T> 
             return CompletableFuture.completedFuture((HttpResponse<T>) response);
         }
         CompletableFuture<HttpResponse<T>> delivered = CompletableFuture.completedFuture(
-                        new Info(response.statusCode(), response.headers(), response.version()))
+                        new Head(response.statusCode(), response.headers(), response.version()))
                 .thenCompose(info -> held.handTo(handler.apply(info)))
                 .thenApply(value -> new HeldResponse<>(response, value));
-        var unused = delivered.whenComplete((done, failure) -> {
+        var _ = delivered.whenComplete((done, failure) -> {
             if (failure != null) {
                 held.close();
             }
@@ -50,12 +50,12 @@ final class HeldResponse<T extends @Nullable Object> implements HttpResponse<T> 
     private static void failAfter(Duration timeout, CompletableFuture<?> delivered) {
         var timer =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, MILLISECONDS.convert(timeout), MILLISECONDS);
-        var unused = delivered.whenComplete((done, failure) -> timer.cancel(false));
-        var ignored = timer.thenRunAsync(
+        var _ = delivered.whenComplete((done, failure) -> timer.cancel(false));
+        var _ = timer.thenRunAsync(
                 () -> delivered.completeExceptionally(new HttpTimeoutException("The body of an error stalled")));
     }
 
-    private record Info(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
+    private record Head(int statusCode, HttpHeaders headers, HttpClient.Version version) implements ResponseInfo {}
 
     /** The response whose body this one replaces. */
     HttpResponse<?> original() {

@@ -33,16 +33,13 @@ public final class JdkReader implements ReplyReader {
         Object body = response.body();
         int status = response.statusCode();
         Map<String, List<String>> headers = response.headers().map();
-        Reply reply;
-        if (body instanceof byte[] bytes) {
-            reply = Reply.ofBytes(status, headers, bytes);
-        } else if (body instanceof ReplayStream stream) {
-            reply = Reply.ofReplay(status, headers, stream);
-        } else if (body instanceof HeldBody held) {
-            reply = Reply.ofStream(status, headers, held);
-        } else {
-            reply = Reply.of(status, headers, body instanceof String text ? text : "");
-        }
+        Reply reply = switch (body) {
+            case byte[] bytes -> Reply.ofBytes(status, headers, bytes);
+            case ReplayStream stream -> Reply.ofReplay(status, headers, stream);
+            case HeldBody held -> Reply.ofStream(status, headers, held);
+            case String text -> Reply.of(status, headers, text);
+            case null, default -> Reply.of(status, headers, "");
+        };
         HttpResponse<?> first = response;
         while (first.previousResponse().isPresent()) {
             first = first.previousResponse().get();

@@ -3,9 +3,6 @@ package dev.respite.internal.parse;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +10,9 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** A request's body, or the start of a long one. Nothing is parsed until a field is asked for. Immutable. */
 public final class Content {
@@ -79,23 +79,23 @@ public final class Content {
     /** The first scalars at a dotted path in a JSON body. Arrays are searched without an index. */
     public List<String> jsonValues(String path, int most) {
         List<String> values = new ArrayList<>();
-        try (JsonParser parser = JsonValues.FACTORY.createParser(bytes)) {
+        try (JsonParser parser = Json.parser(bytes)) {
             parser.nextToken();
             collect(parser, List.of(path.split("\\.", -1)), values, most);
-        } catch (IOException brokenOrCut) {
+        } catch (JacksonException brokenOrCut) {
             // The values before the break still count.
         }
         return values;
     }
 
-    private void collect(JsonParser parser, List<String> path, List<String> values, int most) throws IOException {
+    private void collect(JsonParser parser, List<String> path, List<String> values, int most) {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_ARRAY) {
             while (values.size() < most && parser.nextToken() != JsonToken.END_ARRAY) {
                 collect(parser, path, values, most);
             }
         } else if (token == JsonToken.START_OBJECT && !path.isEmpty()) {
-            while (values.size() < most && parser.nextToken() == JsonToken.FIELD_NAME) {
+            while (values.size() < most && parser.nextToken() == JsonToken.PROPERTY_NAME) {
                 boolean wanted = path.get(0).equals(parser.currentName());
                 parser.nextToken();
                 if (wanted) {
@@ -105,7 +105,7 @@ public final class Content {
                 }
             }
         } else if (token != null && token.isScalarValue() && token != JsonToken.VALUE_NULL && path.isEmpty()) {
-            String value = parser.getText();
+            String value = parser.getString();
             // A number that reaches the end of the bytes may have lost digits.
             if (!token.isNumeric() || parser.currentLocation().getByteOffset() < bytes.length) {
                 values.add(value);

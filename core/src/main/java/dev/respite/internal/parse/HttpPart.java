@@ -45,7 +45,7 @@ public record HttpPart(String id, List<String> startLine, Map<String, List<Strin
             }
             start = end;
         }
-        return parts;
+        return List.copyOf(parts);
     }
 
     /** A part is its own headers, an empty line, the message's start line and headers, an empty line and the body. */

@@ -1,12 +1,5 @@
 package dev.respite.internal.parse;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.respite.http.Reply;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,11 +7,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
 
 /** The values that one body holds at the {@link JsonPaths}. A broken body keeps what came before the break. */
 public final class JsonValues {
-    public static final JsonFactory FACTORY = new JsonFactory();
-
     /** How much of a body is read, in bytes. */
     public static final int LIMIT = 64 * 1024;
 
@@ -42,26 +40,26 @@ public final class JsonValues {
         JsonValues json = new JsonValues();
         try {
             json.fill(reply, root, firstField);
-        } catch (JsonEOFException e) {
+        } catch (UnexpectedEndOfInputException e) {
             json.cutShort = json.opened;
             json.broken = json.endsEarly(e, firstField);
             // A body cut in the middle of 463 must not read as 4.
             if (json.endingInNumber != null && e.getTokenBeingDecoded() == null) {
-                json.endingInNumber.remove(json.endingInNumber.size() - 1);
+                json.endingInNumber.removeLast();
             }
         } catch (IOException | RuntimeException e) {
             // HTML, a broken stream or a client's closed body: the status and headers still count.
-            json.cutShort = json.opened || !(e instanceof JsonParseException);
-            json.broken = e instanceof JsonProcessingException syntax
-                    ? json.endsEarly(syntax, firstField)
-                    : e instanceof IOException;
+            json.cutShort = json.opened || !(e instanceof StreamReadException);
+            json.broken = e instanceof IOException
+                    || e instanceof JacksonIOException
+                    || (e instanceof JacksonException syntax && json.endsEarly(syntax, firstField));
         }
         return json;
     }
 
     /** A body that is read for its first field is an error, however long. Any other may just have met the limit. */
-    private boolean endsEarly(JsonProcessingException fault, @Nullable String firstField) {
-        JsonLocation end = fault.getLocation();
+    private boolean endsEarly(JacksonException fault, @Nullable String firstField) {
+        TokenStreamLocation end = fault.getLocation();
         return opened
                 && (firstField != null
                         || (end != null && Math.max(end.getByteOffset(), end.getCharOffset()) < LIMIT - 1));
@@ -74,7 +72,7 @@ public final class JsonValues {
                 value(parser, first, root);
             } else if (first == JsonToken.START_OBJECT) {
                 opened = true;
-                if (firstField.equals(parser.nextFieldName())) {
+                if (firstField.equals(parser.nextName())) {
                     fields(parser, firstField, root);
                 }
             }
@@ -83,20 +81,20 @@ public final class JsonValues {
 
     /** Whether the start of a body proves that it is no object with this first field. */
     public static boolean opensOtherwise(Reply.Body start, String firstField) {
-        try (JsonParser parser = FACTORY.createParser(start.open())) {
+        try (JsonParser parser = Json.parser(start.open())) {
             JsonToken first = parser.nextToken();
-            return first != null && (first != JsonToken.START_OBJECT || !firstField.equals(parser.nextFieldName()));
-        } catch (IOException cutShortOrNoJson) {
+            return first != null && (first != JsonToken.START_OBJECT || !firstField.equals(parser.nextName()));
+        } catch (IOException | JacksonException cutShortOrNoJson) {
             return false;
         }
     }
 
     public static JsonParser parser(Reply reply, int limit) throws IOException {
         if (!reply.isText()) {
-            return FACTORY.createParser(reply.open(limit));
+            return Json.parser(reply.open(limit));
         }
         String text = reply.body();
-        return FACTORY.createParser(text.substring(0, Math.min(text.length(), limit)));
+        return Json.parser(text.substring(0, Math.min(text.length(), limit)));
     }
 
     /** The values at a dotted path, in the order of the body. */
@@ -114,8 +112,8 @@ public final class JsonValues {
         return broken;
     }
 
-    private void fields(JsonParser parser, @Nullable String first, JsonPaths parent) throws IOException {
-        for (String name = first; name != null; name = parser.nextFieldName()) {
+    private void fields(JsonParser parser, @Nullable String first, JsonPaths parent) {
+        for (String name = first; name != null; name = parser.nextName()) {
             endingInNumber = null;
             JsonPaths path = parent.child(name);
             JsonToken token = parser.nextToken();
@@ -128,10 +126,10 @@ public final class JsonValues {
         endingInNumber = null;
     }
 
-    private void value(JsonParser parser, JsonToken token, JsonPaths path) throws IOException {
+    private void value(JsonParser parser, JsonToken token, JsonPaths path) {
         if (token == JsonToken.START_OBJECT) {
             opened = true;
-            fields(parser, parser.nextFieldName(), path);
+            fields(parser, parser.nextName(), path);
         } else if (token == JsonToken.START_ARRAY) {
             for (JsonToken item = parser.nextToken(); item != JsonToken.END_ARRAY; item = parser.nextToken()) {
                 value(parser, item, path);
@@ -141,10 +139,10 @@ public final class JsonValues {
         }
     }
 
-    private void scalar(JsonParser parser, JsonToken token, JsonPaths path) throws IOException {
+    private void scalar(JsonParser parser, JsonToken token, JsonPaths path) {
         String dotted = path.dotted();
         if (dotted != null) {
-            String text = parser.getText().strip();
+            String text = parser.getString().strip();
             List<String> values = byPath.computeIfAbsent(dotted, absent -> new ArrayList<>());
             values.add(text);
             endingInNumber = token.isNumeric() ? values : null;

@@ -33,7 +33,7 @@ final class StructuredFields {
     }
 
     static double parameter(ListElement<?> item, String name) {
-        return number(item.getParams().get(name));
+        return number(item.params().get(name));
     }
 
     /** NaN unless it is a number, and not negative. */

@@ -50,7 +50,7 @@ final class GoogleBatch implements Batching {
                 items.add(batch.item(call, Reply.of(Integer.parseInt(reply.word(1)), reply.headers(), reply.body())));
             }
         }
-        return items;
+        return List.copyOf(items);
     }
 
     private static boolean isBatch(Address request) {
@@ -80,7 +80,7 @@ final class GoogleBatch implements Batching {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         try (InputStream body = reply.open(BODY_LIMIT)) {
             body.transferTo(text);
-        } catch (IOException | RuntimeException ignored) {
+        } catch (IOException | RuntimeException _) {
             // The items before the break still count.
         }
         return text.toString(UTF_8);

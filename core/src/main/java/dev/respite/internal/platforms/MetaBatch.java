@@ -1,7 +1,5 @@
 package dev.respite.internal.platforms;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.parse.JsonValues;
@@ -15,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /**
  * Meta's batches. The reply is a 200 with an array that answers the {@linkplain MetaBatchRequests requests} in their
@@ -68,25 +68,25 @@ final class MetaBatch implements Batching {
                     list = parser.currentToken() == JsonToken.VALUE_NULL;
                 }
             }
-        } catch (IOException | RuntimeException ignored) {
+        } catch (IOException | RuntimeException _) {
             // The items before the break still count.
         }
-        return items;
+        return List.copyOf(items);
     }
 
-    private static Exchange item(JsonParser parser, Call call, Exchange batch) throws IOException {
+    private static Exchange item(JsonParser parser, Call call, Exchange batch) {
         int status = 200;
         String body = "";
         Map<String, List<String>> headers = new HashMap<>();
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             JsonToken token = parser.nextToken();
             if (name.equals("code")) {
                 status = parser.getValueAsInt(status);
             } else if (name.equals("body") && token == JsonToken.VALUE_STRING) {
                 body = new String(
-                        parser.getTextCharacters(),
-                        parser.getTextOffset(),
-                        Math.min(parser.getTextLength(), JsonValues.LIMIT));
+                        parser.getStringCharacters(),
+                        parser.getStringOffset(),
+                        Math.min(parser.getStringLength(), JsonValues.LIMIT));
             } else if (name.equals("headers") && token == JsonToken.START_ARRAY) {
                 while (parser.nextToken() == JsonToken.START_OBJECT) {
                     Map<String, String> header = fields(parser);
@@ -112,9 +112,9 @@ final class MetaBatch implements Batching {
     }
 
     /** The scalar fields of the object that the parser has just entered. */
-    static Map<String, String> fields(JsonParser parser) throws IOException {
+    static Map<String, String> fields(JsonParser parser) {
         Map<String, String> fields = new HashMap<>();
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             parser.nextToken();
             fields.put(name, parser.getValueAsString(""));
             parser.skipChildren();

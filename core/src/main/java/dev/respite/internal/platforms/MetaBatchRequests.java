@@ -2,35 +2,31 @@ package dev.respite.internal.platforms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.respite.http.Call;
+import dev.respite.internal.parse.Json;
 import dev.respite.internal.rules.Address;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** The requests in a Meta batch: a JSON array of {@code {method, relative_url, body}}, in a field or in a JSON body. */
 final class MetaBatchRequests {
-    private static final JsonFactory JSON = new JsonFactory();
-
     private MetaBatchRequests() {}
 
     /** The items in their order, with a gap for one that is malformed, so that each reply finds its request. */
     static List<Optional<Call>> of(Address batch) {
         List<Optional<Call>> items = new ArrayList<>();
         String field = field(batch);
-        try (JsonParser parser =
-                JSON.createParser(field == null ? batch.content().text() : field)) {
+        try (JsonParser parser = Json.parser(field == null ? batch.content().text() : field)) {
             boolean list = field == null ? findBatch(parser) : parser.nextToken() == JsonToken.START_ARRAY;
             while (list && items.size() < MetaBatch.MAX_ITEMS && parser.nextToken() == JsonToken.START_OBJECT) {
                 items.add(callOf(MetaBatch.fields(parser), batch));
             }
-        } catch (IOException | RuntimeException ignored) {
+        } catch (RuntimeException _) {
             // The items before the break still count.
         }
         return items;
@@ -43,9 +39,9 @@ final class MetaBatchRequests {
         return batch != null && batch.startsWith("[") ? batch : null;
     }
 
-    private static boolean findBatch(JsonParser parser) throws IOException {
+    private static boolean findBatch(JsonParser parser) {
         boolean object = parser.nextToken() == JsonToken.START_OBJECT;
-        while (object && parser.nextToken() == JsonToken.FIELD_NAME) {
+        while (object && parser.nextToken() == JsonToken.PROPERTY_NAME) {
             boolean found = parser.currentName().equals("batch");
             if (parser.nextToken() == JsonToken.START_ARRAY && found) {
                 return true;

@@ -1,13 +1,10 @@
 package dev.respite.internal.platforms;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import dev.respite.internal.parse.JsonValues;
+import dev.respite.internal.parse.Json;
 import dev.respite.internal.parse.Times;
 import dev.respite.internal.rules.Exchange;
 import dev.respite.internal.rules.Reading;
 import dev.respite.internal.rules.RuleSpec;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +12,9 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** Meta's usage headers, which hold JSON. A header that breaks off keeps what came before the break. */
 final class MetaUsage {
@@ -58,14 +58,14 @@ final class MetaUsage {
             return Double.NaN;
         }
         double largest = -1;
-        try (JsonParser parser = JsonValues.FACTORY.createParser(text)) {
+        try (JsonParser parser = Json.parser(text)) {
             do {
                 JsonToken token = parser.nextToken();
                 if (token != null && token.isScalarValue() && counts.test(String.valueOf(parser.currentName()))) {
                     largest = Math.max(largest, parser.getValueAsDouble(-1));
                 }
-            } while (!parser.getParsingContext().inRoot());
-        } catch (IOException ignored) {
+            } while (!parser.streamReadContext().inRoot());
+        } catch (JacksonException _) {
             // Keep what was read.
         }
         return largest >= 0 ? largest : Double.NaN;
@@ -78,9 +78,9 @@ final class MetaUsage {
             return List.of();
         }
         List<Entry> entries = new ArrayList<>();
-        try (JsonParser parser = JsonValues.FACTORY.createParser(text)) {
+        try (JsonParser parser = Json.parser(text)) {
             parser.nextToken();
-            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            for (String key = parser.nextName(); key != null; key = parser.nextName()) {
                 String id = MetaObjects.id(key);
                 if (parser.nextToken() != JsonToken.START_ARRAY || id == null) {
                     parser.skipChildren();
@@ -90,17 +90,17 @@ final class MetaUsage {
                     entries.add(entry(id, parser, x.now()));
                 }
             }
-        } catch (IOException ignored) {
+        } catch (JacksonException _) {
             // Keep what was read.
         }
-        return entries;
+        return List.copyOf(entries);
     }
 
-    private static Entry entry(String id, JsonParser parser, long now) throws IOException {
+    private static Entry entry(String id, JsonParser parser, long now) {
         String type = "";
         double percent = 0;
         long until = Times.NONE;
-        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             parser.nextToken();
             switch (name) {
                 case "type" -> type = parser.getValueAsString("");
@@ -205,7 +205,7 @@ final class MetaUsage {
     /** The entries that pass, or all if none does. */
     private static List<Entry> preferring(List<Entry> entries, Predicate<Entry> test) {
         if (entries.size() < 2) {
-            return entries;
+            return List.copyOf(entries);
         }
         List<Entry> passed = new ArrayList<>(entries);
         passed.removeIf(test.negate());

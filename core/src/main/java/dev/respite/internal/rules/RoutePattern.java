@@ -46,7 +46,7 @@ public final class RoutePattern {
         parts = Arrays.stream(syntax.group(2).split("/", -1))
                 .filter(part -> !part.isEmpty())
                 .toList();
-        open = !parts.isEmpty() && List.of("**", "{secret...}").contains(parts.get(parts.size() - 1));
+        open = !parts.isEmpty() && List.of("**", "{secret...}").contains(parts.getLast());
         fixed = open ? parts.size() - 1 : parts.size();
     }
 

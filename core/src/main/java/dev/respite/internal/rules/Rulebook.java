@@ -132,7 +132,7 @@ public final class Rulebook {
         if (reply.status() >= 300
                 || platform.readsSuccesses
                 || !platform.countsEveryCall
-                || platform.batching != Batching.NONE) {
+                || !platform.batching.equals(Batching.NONE)) {
             return false;
         }
         for (String header : platform.telltaleHeaders) {
@@ -145,7 +145,7 @@ public final class Rulebook {
 
     /** The most bytes of body that {@link #read} may ask for. A client that cannot block fetches these ahead. */
     public int bodyLimit(Call call, int status) {
-        int ofBatch = status < 300 && platform.batching != Batching.NONE
+        int ofBatch = status < 300 && !platform.batching.equals(Batching.NONE)
                 ? platform.batching.bodyLimit(address(Request.of(call)))
                 : 0;
         return ofBatch > 0 ? ofBatch : status >= 400 || platform.readsSuccesses ? JsonValues.LIMIT : 0;

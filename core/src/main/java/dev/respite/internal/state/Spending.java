@@ -61,7 +61,7 @@ public record Spending(List<Cell> cells) {
 
     /** When the last unit stops counting; long ago if there is none. */
     public long end() {
-        return cells.isEmpty() ? 0 : cells.get(cells.size() - 1).until;
+        return cells.isEmpty() ? 0 : cells.getLast().until;
     }
 
     /** This instance's cells as it knows them, and the others' as the store does, unless the store has lost some. */

@@ -1,14 +1,13 @@
 package dev.respite.internal.steps;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import java.io.IOException;
+import dev.respite.internal.parse.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /**
  * How far a job has come. Its text is a JSON array of the steps' results, which ends in {@code null} while a step's
@@ -17,18 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param unknown whether the step after these has left, and its outcome is not known
  */
 record Progress(List<String> results, boolean unknown) {
-    private static final JsonFactory JSON = new JsonFactory();
-
     /** Damaged text is an error, since to take it for a new job would repeat the steps. */
     static Progress parse(@Nullable String text) {
         if (text == null || text.isBlank()) {
             return new Progress(List.of(), false);
         }
-        try (JsonParser json = JSON.createParser(text)) {
+        try (JsonParser json = Json.parser(text)) {
             List<String> results = new ArrayList<>();
             boolean isArray = json.nextToken() == JsonToken.START_ARRAY;
             while (json.nextToken() == JsonToken.VALUE_STRING) {
-                results.add(json.getText());
+                results.add(json.getString());
             }
             boolean unknown = json.currentToken() == JsonToken.VALUE_NULL;
             JsonToken end = unknown ? json.nextToken() : json.currentToken();
@@ -36,7 +33,7 @@ record Progress(List<String> results, boolean unknown) {
                 throw damaged();
             }
             return new Progress(List.copyOf(results), unknown);
-        } catch (IOException e) {
+        } catch (JacksonException e) {
             throw damaged();
         }
     }
@@ -58,7 +55,7 @@ record Progress(List<String> results, boolean unknown) {
     String toText() {
         StringJoiner array = new StringJoiner(",", "[", "]");
         for (String result : results) {
-            array.add('"' + new String(JsonStringEncoder.getInstance().quoteAsString(result)) + '"');
+            array.add(Json.quote(result));
         }
         return (unknown ? array.add("null") : array).toString();
     }

@@ -109,7 +109,7 @@ public final class TimedInput extends InputStream {
         if (read == null || read.isDone()) {
             source.close();
         } else {
-            var unused = Background.close(source);
+            var _ = Background.close(source);
         }
     }
 }

@@ -24,38 +24,45 @@ final class CountFormat {
     private CountFormat() {}
 
     static void write(DataOutput out, Count count) throws IOException {
-        if (count instanceof SlidingLog log) {
-            begin(out, 'S', log);
-            writeSpending(out, log.spent());
-            out.writeLong(log.latency());
-        } else if (count instanceof DailyTotal daily) {
-            begin(out, 'D', daily);
-            writeSpending(out, daily.spent());
-            writeFlight(out, daily.flight());
-            out.writeLong(daily.spentLimit());
-            Fields.writeOptional(
-                    out, daily.refusal(), refusal -> Fields.writeLongs(out, refusal.midnight(), refusal.passed()));
-        } else if (count instanceof ReportedWindow window) {
-            begin(out, 'R', window);
-            writeWindow(out, window);
-        } else if (count instanceof Usage usage) {
-            begin(out, 'U', usage);
-            writeUsage(out, usage);
-        } else if (count instanceof LearnedRate rate) {
-            begin(out, 'L', rate);
-            writeRate(out, rate);
-        } else if (count instanceof ColdStart cold) {
-            begin(out, 'C', cold);
-            writeFlight(out, cold.flight());
-        } else if (count instanceof TenantUse use) {
-            begin(out, 'T', use);
-            Fields.writeLongs(out, use.windowStart(), use.expiresAt(), use.used(), use.asked());
-            out.writeBoolean(use.overShare());
-        } else if (count instanceof Demand demand) {
-            begin(out, 'M', demand);
-            writeDemand(out, demand);
-        } else {
-            throw new IllegalArgumentException("No format for " + count.getClass());
+        switch (count) {
+            case SlidingLog log -> {
+                begin(out, 'S', log);
+                writeSpending(out, log.spent());
+                out.writeLong(log.latency());
+            }
+            case DailyTotal daily -> {
+                begin(out, 'D', daily);
+                writeSpending(out, daily.spent());
+                writeFlight(out, daily.flight());
+                out.writeLong(daily.spentLimit());
+                Fields.writeOptional(
+                        out, daily.refusal(), refusal -> Fields.writeLongs(out, refusal.midnight(), refusal.passed()));
+            }
+            case ReportedWindow window -> {
+                begin(out, 'R', window);
+                writeWindow(out, window);
+            }
+            case Usage usage -> {
+                begin(out, 'U', usage);
+                writeUsage(out, usage);
+            }
+            case LearnedRate rate -> {
+                begin(out, 'L', rate);
+                writeRate(out, rate);
+            }
+            case ColdStart cold -> {
+                begin(out, 'C', cold);
+                writeFlight(out, cold.flight());
+            }
+            case TenantUse use -> {
+                begin(out, 'T', use);
+                Fields.writeLongs(out, use.windowStart(), use.expiresAt(), use.used(), use.asked());
+                out.writeBoolean(use.overShare());
+            }
+            case Demand demand -> {
+                begin(out, 'M', demand);
+                writeDemand(out, demand);
+            }
         }
     }
 

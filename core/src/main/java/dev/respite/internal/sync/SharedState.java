@@ -122,7 +122,7 @@ final class SharedState implements AppState {
     private void sendBatches() {
         for (CompletableFuture<?> trip = sendBatch(); trip != null; trip = sendBatch()) {
             if (!trip.isDone()) {
-                var unused = trip.whenComplete((done, fault) -> sendBatches());
+                var _ = trip.whenComplete((done, fault) -> sendBatches());
                 return;
             }
         }

@@ -133,7 +133,7 @@ final class StoreLink {
 
     private static String reason(Throwable fault) {
         List<Throwable> chain = Causes.of(fault);
-        Throwable root = chain.get(chain.size() - 1);
+        Throwable root = chain.getLast();
         return requireNonNullElse(root.getMessage(), root.toString()).replaceAll("\\s+", " ");
     }
 

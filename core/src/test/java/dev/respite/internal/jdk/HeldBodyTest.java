@@ -44,7 +44,7 @@ class HeldBodyTest {
     }
 
     private void handOver() {
-        var unused = body.handTo(BodySubscribers.fromSubscriber(user));
+        var _ = body.handTo(BodySubscribers.fromSubscriber(user));
     }
 
     @Test

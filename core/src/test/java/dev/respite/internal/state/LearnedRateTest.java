@@ -123,7 +123,7 @@ class LearnedRateTest {
 
         for (boolean inLine : List.of(false, true, false, true, true)) {
             given.add(numbers.of(Numbers.NONE, inLine));
-            numbers = numbers.issue(given.get(given.size() - 1));
+            numbers = numbers.issue(given.getLast());
         }
 
         assertThat(given).containsExactly(1003L, 1001L, 1004L, 1002L, 1005L);

@@ -94,7 +94,7 @@ public final class Instance {
                 .build()) {
             for (int job = 0; job < 10; job++) {
                 Call call = Call.of("GET", health.uri()).tenant(name).job("job-" + job);
-                var unused = guard.attempt(call, () -> http.send(health, ofString()));
+                var _ = guard.attempt(call, () -> http.send(health, ofString()));
             }
         }
     }

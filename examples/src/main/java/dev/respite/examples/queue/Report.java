@@ -116,7 +116,7 @@ final class Report {
         });
         delays.sort(null);
         if (!delays.isEmpty()) {
-            Duration longest = delays.get(delays.size() - 1);
+            Duration longest = delays.getLast();
             out.printf(ROW, tenant, delays.size(), Text.of(delays.get(delays.size() / 2)), Text.of(longest));
         }
     }

@@ -120,7 +120,7 @@ final class Database {
             }
         };
         try {
-            var unused = threads.schedule(task, delay.toMillis(), MILLISECONDS);
+            var _ = threads.schedule(task, delay.toMillis(), MILLISECONDS);
         } catch (RejectedExecutionException e) {
             result.completeExceptionally(closed());
         }
@@ -194,7 +194,7 @@ final class Database {
         workers.shutdown();
         poller.shutdown();
         try {
-            var unused = workers.awaitTermination(500, MILLISECONDS);
+            var _ = workers.awaitTermination(500, MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -111,8 +111,7 @@ final class JdbcRows implements RowStore {
 
     /** In parts, between which swaps get their turn. A fault leaves the rest for the next sweep. */
     private void deleteExpired() {
-        var unused = database.run(
-                        (connection, dialect) -> dialect.deleteExpired().update(connection))
+        var _ = database.run((connection, dialect) -> dialect.deleteExpired().update(connection))
                 .thenAccept(deleted -> {
                     if (deleted == Dialect.DELETED_AT_ONCE) {
                         deleteExpired();

@@ -98,6 +98,7 @@ abstract class JdbcRowsContract extends RowStoreContract {
     }
 
     @Test
+    @SuppressWarnings("JUnitMethodInvoked") // Runs two tests of the contract again, on other connections.
     void aPoolMayHaveAutoCommitOffAndAStrictIsolation() {
         one.close();
         other.close();

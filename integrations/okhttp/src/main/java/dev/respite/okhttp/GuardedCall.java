@@ -63,7 +63,7 @@ final class GuardedCall {
         this.chain = chain;
         if (result == null) {
             result = guard.executeAsync(call, this::send, this::handToOwner);
-            var unused = result.whenComplete((reply, failure) -> bell.complete(true));
+            var _ = result.whenComplete((reply, failure) -> bell.complete(true));
         }
         if (!result.isDone() && !serve(result, chain.call(), mayStepAside)) {
             return null;

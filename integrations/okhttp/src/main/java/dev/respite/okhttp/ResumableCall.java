@@ -186,10 +186,10 @@ final class ResumableCall implements InvocationHandler, Callback {
         if (run.isCanceled()) {
             cancel();
         } else if (hasTimeout()) {
-            var unused = due.completeOnTimeout(true, timeLeft(), NANOSECONDS);
+            var _ = due.completeOnTimeout(true, timeLeft(), NANOSECONDS);
         }
         // Not on the thread that woke it, which may be inside another call's guarded lambda.
-        var unused = due.thenRunAsync(() -> resume(seat), ForkJoinPool.commonPool());
+        var _ = due.thenRunAsync(() -> resume(seat), ForkJoinPool.commonPool());
         return true;
     }
 

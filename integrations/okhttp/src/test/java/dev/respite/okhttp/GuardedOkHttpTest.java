@@ -103,7 +103,7 @@ class GuardedOkHttpTest extends Scenario {
     void anInterruptEndsAWaitAndStaysSet() {
         script(tooMany(5));
         Thread caller = Thread.currentThread();
-        var unused = waiting.thenRun(caller::interrupt);
+        var _ = waiting.thenRun(caller::interrupt);
         Throwable failure = catchThrowable(() -> status(stuck, post()));
         assertThat(Thread.interrupted()).isTrue();
         assertThat(failure).isInstanceOf(BlockedIOException.class);

@@ -60,7 +60,7 @@ class StallsTest extends Scenario {
                 int millis = random.nextBoolean() ? 1 + random.nextInt(15) : 300;
                 boolean byTimeout = random.nextBoolean();
                 call.timeout().timeout(byTimeout ? millis : 0, MILLISECONDS);
-                var unused = enqueue(call).thenAccept(StallsTest::read).whenComplete((done, e) -> places.release());
+                var _ = enqueue(call).thenAccept(StallsTest::read).whenComplete((done, e) -> places.release());
                 if (!byTimeout) {
                     CompletableFuture.delayedExecutor(millis, MILLISECONDS, Runnable::run)
                             .execute(call::cancel);

@@ -85,6 +85,7 @@ class DbSchedulerTest extends QueueContract {
     }
 
     @Test
+    @SuppressWarnings("JUnitMethodInvoked") // Runs a test of the contract again, with another serializer.
     void progressCanBeKeptAsJson() throws Exception {
         ofScheduler = ofTask = new JacksonSerializer();
 

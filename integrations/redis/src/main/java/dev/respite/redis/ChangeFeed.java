@@ -40,7 +40,7 @@ final class ChangeFeed {
             return read(redis, "+").thenApply(reply -> new Changes(List.of(), text(reply.get(0)), cursor != null));
         }
         return woken.completeOnTimeout(false, POLL_MILLIS, MILLISECONDS)
-                .thenCompose(unused -> read(redis, cursor))
+                .thenCompose(_ -> read(redis, cursor))
                 .thenApply(reply -> since(cursor, text(reply.get(0)), (List<?>) reply.get(1)));
     }
 
@@ -66,7 +66,7 @@ final class ChangeFeed {
                         .ifPresent(row -> changes.add(new Change(text(fields.get(1)), row)));
             }
         }
-        String last = id(entries.get(entries.size() - 1));
+        String last = id(entries.getLast());
         if (!last.equals(head)) {
             wake();
         }

@@ -67,7 +67,7 @@ final class Connections {
             }
         });
         // Messages only hasten what polling finds, so a subscription that is refused or late is no fault.
-        var unused = messages.async().subscribe(log);
+        var _ = messages.async().subscribe(log);
     }
 
     boolean isUsable() {
@@ -125,7 +125,7 @@ final class Connections {
     /** Closing fails the commands that are still out, so their callers wait no longer. */
     private void end(RedisException fault) {
         if (end.complete(fault)) {
-            var unused = CompletableFuture.allOf(commands.connection().closeAsync(), messages.closeAsync())
+            var _ = CompletableFuture.allOf(commands.connection().closeAsync(), messages.closeAsync())
                     .whenComplete((done, ignored) -> closed.complete(true));
         }
     }

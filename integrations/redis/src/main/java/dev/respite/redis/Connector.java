@@ -105,7 +105,7 @@ final class Connector {
             last = current;
         }
         if (!last.completeExceptionally(new RedisException("The store is closed"))) {
-            var unused = last.thenAccept(Connections::close);
+            var _ = last.thenAccept(Connections::close);
         }
     }
 

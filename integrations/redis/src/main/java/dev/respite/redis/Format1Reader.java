@@ -52,7 +52,7 @@ final class Format1Reader {
         }
         if (last) {
             String key = all.isEmpty() ? marker : marker + name;
-            var unused = redis.send(commands -> commands.setex(key, DAYS.toSeconds(40), new byte[0]));
+            var _ = redis.send(commands -> commands.setex(key, DAYS.toSeconds(40), new byte[0]));
         }
     }
 

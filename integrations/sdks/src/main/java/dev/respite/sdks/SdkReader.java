@@ -2,7 +2,6 @@ package dev.respite.sdks;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.io.JsonStringEncoder;
 
 /**
  * Reads the results and exceptions of every supported SDK and HTTP client that is on the class path. Respite finds it by
@@ -99,7 +99,7 @@ public final class SdkReader implements ReplyReader {
 
     /** Text as a JSON string, for a reader that has to rebuild a body. */
     static String quoted(@Nullable String text) {
-        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(requireNonNullElse(text, ""))) + '"';
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsCharArray(requireNonNullElse(text, ""))) + '"';
     }
 
     /** The reply as the answer to a request, if the SDK names one that is well formed. */

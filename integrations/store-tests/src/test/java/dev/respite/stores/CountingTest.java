@@ -142,7 +142,7 @@ class CountingTest extends OnStore {
 
         for (int i = 0; i < 40; i++) {
             Guard guard = guards.get(i % 2);
-            var unused = catchThrowable(() -> guard.attempt(X_ME, () -> {
+            var _ = catchThrowable(() -> guard.attempt(X_ME, () -> {
                 send(x, X_ME);
                 throw new SocketTimeoutException("Read timed out");
             }));

@@ -114,7 +114,7 @@ class OutageTest extends OnStore {
         Store store = closing(Backend.connect(url, Duration.ofSeconds(1)));
         Guard guard = guard(store);
 
-        try (AutoCloseable unused = backend.holdUpWrites(url)) {
+        try (var _ = backend.holdUpWrites(url)) {
             assertThat(spend(guard, 1)).isTrue();
             for (int i = 0; i < 5; i++) {
                 pause(200);

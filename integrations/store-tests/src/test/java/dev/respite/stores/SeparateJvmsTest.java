@@ -120,7 +120,7 @@ class SeparateJvmsTest extends OnStore {
             eventually(() -> assertThat(all("blocks")).containsOnly("1"));
             advance(Duration.ofMinutes(10));
 
-            var unused = JVMS.get(0).ask("attempt GET 1");
+            var _ = JVMS.get(0).ask("attempt GET 1");
             await(() -> received.get() == 2);
             replace(JVMS.get(0), "meta", server.uri("/v21.0/me/feed"));
             assertThat(total("attempt GET 10")).isZero();
@@ -156,7 +156,7 @@ class SeparateJvmsTest extends OnStore {
             open("http", server.uri("/posts"));
             IntStream.range(0, 4).forEach(i -> JVMS.get(i).ask("load jvm" + i).join());
             progress.run();
-            try (AutoCloseable unused = backend.holdUpWrites(url)) {
+            try (var _ = backend.holdUpWrites(url)) {
                 awaitAvailable("false");
                 progress.run();
             }

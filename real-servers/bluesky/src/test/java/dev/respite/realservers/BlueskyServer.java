@@ -18,7 +18,7 @@ record BlueskyServer(Process process, URI uri, URI refusalCount) implements Auto
         Path installed = Path.of(requireNonNull(
                 System.getProperty("bluesky.pds"), "Run real-servers/bluesky/run, which installs the server"));
         ProcessBuilder command = new ProcessBuilder(
-                        installed.resolve("node/bin/node").toString(),
+                        "node",
                         installed.resolve("start.mjs").toString(),
                         data.toString())
                 .redirectErrorStream(true);

@@ -28,28 +28,9 @@ import org.springframework.web.client.RestClient;
 /** A web application that calls a simulated X and YouTube. Its only settings are in spring-example.yaml. */
 @EnableAutoConfiguration
 public class SpringExample {
-    private static final String GUIDE = """
-            Running on %1$s against a simulated X (2 posts in 10 s for each account) and YouTube. Try:
-
-              # Alice's third post waits for her window to end. Bob's does not wait.
-              for who in alice alice bob alice; do curl -w ' %%{time_total}s\\n' -X POST %1$s/posts/$who; done
-
-              # The fourth read is never sent: the day's 3 units are spent.
-              for i in 1 2 3 4; do curl -w '\\n' %1$s/videos; done
-
-              curl %1$s/actuator/respite/videos
-              curl %1$s/actuator/metrics/respite.calls.held
-
-              # Stop all calls to X, see it in health, and let them go again.
-              curl %1$s/actuator/respite/x-prod -H 'Content-Type: application/json' -d '{"duration":"10m"}'
-              curl %1$s/actuator/health
-              curl -X DELETE %1$s/actuator/respite/x-prod
-
-            Ctrl-C stops it.
-            """;
 
     public static void main(String[] args) {
-        System.out.print(GUIDE.formatted(address(start(args))));
+        System.out.print(guide(address(start(args))));
     }
 
     static ConfigurableApplicationContext start(String... args) {
@@ -111,5 +92,27 @@ public class SpringExample {
                             "retryAt",
                             e.block().retryAt().toString()));
         }
+    }
+
+    private static String guide(String address) {
+        return """
+            Running on %1$s against a simulated X (2 posts in 10 s for each account) and YouTube. Try:
+
+              # Alice's third post waits for her window to end. Bob's does not wait.
+              for who in alice alice bob alice; do curl -w ' %%{time_total}s\\n' -X POST %1$s/posts/$who; done
+
+              # The fourth read is never sent: the day's 3 units are spent.
+              for i in 1 2 3 4; do curl -w '\\n' %1$s/videos; done
+
+              curl %1$s/actuator/respite/videos
+              curl %1$s/actuator/metrics/respite.calls.held
+
+              # Stop all calls to X, see it in health, and let them go again.
+              curl %1$s/actuator/respite/x-prod -H 'Content-Type: application/json' -d '{"duration":"10m"}'
+              curl %1$s/actuator/health
+              curl -X DELETE %1$s/actuator/respite/x-prod
+
+            Ctrl-C stops it.
+            """.formatted(address);
     }
 }

@@ -2,8 +2,6 @@ package dev.respite.spring.internal.clients;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
@@ -11,7 +9,6 @@ import dev.respite.http.ReplyReader;
 import dev.respite.internal.rules.Rulebook;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,6 +21,9 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.util.ClassUtils;
 import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.reactive.function.client.WebClientResponseException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * Reads {@code ResponseEntity} and the exceptions of Spring's clients, for annotations and guarded lambdas. It is found
@@ -118,34 +118,37 @@ public final class SpringReplyReader implements ReplyReader {
     }
 
     /** A body that Spring has parsed into a map or a tree of Jackson 2 or 3. The user's own types stay unread. */
-    private static byte[] toJson(Object body) throws IOException {
+    private static byte[] toJson(Object body) {
         if (body.getClass().getName().endsWith(".databind.node.ObjectNode")) {
             return body.toString().getBytes(UTF_8);
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JsonGenerator json = JSON.createGenerator(bytes)) {
+        try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), bytes)) {
             write(body, json);
         }
         return bytes.toByteArray();
     }
 
-    private static void write(@Nullable Object value, JsonGenerator json) throws IOException {
-        if (value instanceof Map<?, ?> map) {
-            json.writeStartObject();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                json.writeFieldName(String.valueOf(entry.getKey()));
-                write(entry.getValue(), json);
+    private static void write(@Nullable Object value, JsonGenerator json) {
+        switch (value) {
+            case Map<?, ?> map -> {
+                json.writeStartObject();
+                for (Map.Entry<?, ?> entry : map.entrySet()) {
+                    json.writeName(String.valueOf(entry.getKey()));
+                    write(entry.getValue(), json);
+                }
+                json.writeEndObject();
             }
-            json.writeEndObject();
-        } else if (value instanceof Collection<?> items) {
-            json.writeStartArray();
-            for (Object item : items) {
-                write(item, json);
+            case Collection<?> items -> {
+                json.writeStartArray();
+                for (Object item : items) {
+                    write(item, json);
+                }
+                json.writeEndArray();
             }
-            json.writeEndArray();
-        } else {
-            json.writeObject(
-                    value instanceof String || value instanceof Number || value instanceof Boolean ? value : null);
+            case String text -> json.writeString(text);
+            case Number _, Boolean _ -> json.writeRawValue(value.toString());
+            case null, default -> json.writeNull();
         }
     }
 }
