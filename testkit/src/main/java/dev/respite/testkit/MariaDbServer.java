@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A real MariaDB. The user {@code root} needs no password. */
+/** A real MariaDB. The user {@code root} needs no password. It has no TLS, which the driver asks for by default. */
 public final class MariaDbServer extends DatabaseServer {
     private final List<String> options;
 
@@ -70,6 +70,6 @@ public final class MariaDbServer extends DatabaseServer {
 
     @Override
     String url(String schema) {
-        return "jdbc:mariadb://127.0.0.1:" + port() + "/" + schema + "?user=root";
+        return "jdbc:mariadb://127.0.0.1:" + port() + "/" + schema + "?user=root&sslMode=disable";
     }
 }

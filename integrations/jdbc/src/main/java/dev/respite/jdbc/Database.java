@@ -31,6 +31,9 @@ final class Database {
     /** SQLite has no SQLSTATE. These are its errors for a file that cannot be opened or is no database. */
     private static final Set<String> BAD_FILE = Set.of("SQLITE_CANTOPEN", "SQLITE_NOTADB", "does not exist");
 
+    /** A server without the TLS that MariaDB's or PostgreSQL's driver asks for. The SQLSTATE is that of an outage. */
+    private static final Set<String> NO_TLS = Set.of("ssl not enabled in the server", "does not support SSL");
+
     /** Something to do in the database. */
     interface Request<T> {
         T run(Connection connection, Dialect dialect) throws SQLException;
@@ -92,10 +95,12 @@ final class Database {
             return fault instanceof IllegalArgumentException;
         }
         String state = e.getSQLState();
+        String message = requireNonNullElse(e.getMessage(), "");
         if (state != null) {
-            return BAD_SETTINGS.stream().anyMatch(state::startsWith);
+            return BAD_SETTINGS.stream().anyMatch(state::startsWith)
+                    || NO_TLS.stream().anyMatch(message::contains);
         }
-        return BAD_FILE.stream().anyMatch(requireNonNullElse(e.getMessage(), "")::contains);
+        return BAD_FILE.stream().anyMatch(message::contains);
     }
 
     <T> CompletableFuture<T> run(Request<T> request) {

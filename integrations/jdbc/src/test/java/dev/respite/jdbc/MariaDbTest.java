@@ -33,4 +33,9 @@ class MariaDbTest extends ServerRowsContract {
                 "GRANT SELECT, INSERT, UPDATE, DELETE ON " + name + ".respite_rows TO " + name);
         return name;
     }
+
+    @Override
+    String withTls(String url) {
+        return url.replace("&sslMode=disable", "");
+    }
 }

@@ -34,4 +34,9 @@ class PostgreSqlTest extends ServerRowsContract {
                 "GRANT SELECT, INSERT, UPDATE, DELETE ON " + name + ".respite_rows TO " + name);
         return name;
     }
+
+    @Override
+    String withTls(String url) {
+        return url + "&sslmode=require";
+    }
 }

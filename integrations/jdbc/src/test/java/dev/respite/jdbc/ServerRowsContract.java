@@ -17,6 +17,9 @@ abstract class ServerRowsContract extends JdbcRowsContract {
     /** Makes a user with the password "hunter2", who may use this test's table but create none. Returns the name. */
     abstract String addUser();
 
+    /** The URL as one that insists on TLS, which the test's server does not have. */
+    abstract String withTls(String url);
+
     static void assumeInstalled(boolean installed) {
         assumeTrue(installed || Boolean.parseBoolean(System.getenv("CI")), "The server is not installed");
     }
@@ -44,6 +47,7 @@ abstract class ServerRowsContract extends JdbcRowsContract {
 
         for (String wrong : List.of(
                 as(user, "hunter22", url()),
+                withTls(right),
                 right.replaceFirst("/\\w+\\?", "/missing?"),
                 as(user, "hunter2", newDatabase()))) {
             assertThatIllegalArgumentException()
