@@ -68,7 +68,6 @@ public final class Instance {
         Scheduler.create(database)
                 .startTasks(publish)
                 .tableName(table)
-                .jdbcCustomization(QueueDatabase.dialect())
                 .schedulerName(new SchedulerName.Fixed(instance.name))
                 .threads(2)
                 .pollingInterval(Duration.ofMillis(50))

@@ -1,6 +1,6 @@
 package dev.respite.examples.queue;
 
-import com.github.kagkarlsson.scheduler.jdbc.DefaultJdbcCustomization;
+import com.github.kagkarlsson.scheduler.jdbc.AutodetectJdbcCustomization;
 import com.github.kagkarlsson.scheduler.jdbc.JdbcCustomization;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -20,8 +20,12 @@ public final class QueueDatabase implements AutoCloseable {
     private final String table = "respite_demo_" + UUID.randomUUID().toString().substring(0, 8);
     private final HikariDataSource pool;
 
+    /** Reads a time as db-scheduler writes it, which on SQLite is in a format of its own. */
+    private final JdbcCustomization dialect;
+
     private QueueDatabase(String url) {
         pool = connect(url);
+        dialect = new AutodetectJdbcCustomization(pool);
     }
 
     public static QueueDatabase create(String url) throws SQLException {
@@ -42,16 +46,6 @@ public final class QueueDatabase implements AutoCloseable {
         return new HikariDataSource(settings);
     }
 
-    /** db-scheduler's own default limits a query in a way that SQLite does not know. This way suits PostgreSQL too. */
-    public static JdbcCustomization dialect() {
-        return new DefaultJdbcCustomization(false) {
-            @Override
-            public String getQueryLimitPart(int limit) {
-                return " LIMIT " + limit;
-            }
-        };
-    }
-
     public DataSource pool() {
         return pool;
     }
@@ -66,7 +60,7 @@ public final class QueueDatabase implements AutoCloseable {
                 PreparedStatement select =
                         connection.prepareStatement("SELECT execution_time FROM " + table + " ORDER BY 1 LIMIT 1");
                 ResultSet row = select.executeQuery()) {
-            return row.next() ? Optional.of(row.getTimestamp(1).toInstant()) : Optional.empty();
+            return row.next() ? Optional.of(dialect.getInstant(row, "execution_time")) : Optional.empty();
         }
     }
 

@@ -44,7 +44,7 @@ final class Scheduler {
             Map<Network, DbSchedulerTask> tasks = new HashMap<>();
             jobs.forEach(job -> tasks.computeIfAbsent(job.post().network(), network -> task(network, database)));
             var builder = TestHelper.createManualScheduler(database.pool(), List.<Task<?>>copyOf(tasks.values()));
-            builder.tableName(database.table()).jdbcCustomization(QueueDatabase.dialect());
+            builder.tableName(database.table());
             ManualScheduler queue = builder.clock(new com.github.kagkarlsson.scheduler.testhelper.SettableClock())
                     .start();
             for (int i = 0; i < jobs.size(); i++) {
