@@ -2,9 +2,6 @@ package dev.respite.internal.sync;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Expiry;
 import dev.respite.internal.state.Entry;
 import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
@@ -42,13 +39,18 @@ public final class LocalCopy {
     private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
     private final Queue<BlockChange> untold = new ConcurrentLinkedQueue<>();
 
-    /** The scopes whose block ends by each whole second. The cache would not tell, since an entry may stay for its counts. */
+    /** The scopes whose block ends by each whole second. Listeners should not have to wait for a sweep. */
     private final NavigableMap<Long, List<Key>> endings = new TreeMap<>();
 
     private boolean timerSet;
 
-    /** Null while there are none, which spares an idle guard the cache's tables. */
-    private volatile @Nullable Cache<Key, Entry> entries;
+    /** Null while there are none, which spares an idle guard the tables. */
+    private volatile @Nullable EntryTable entries;
+
+    /** When the last sweep for expired entries was, and how many entries it left. */
+    private long sweptAt;
+
+    private int leftBySweep;
 
     LocalCopy(Clock clock) {
         this.clock = clock;
@@ -58,14 +60,21 @@ public final class LocalCopy {
         return clock.millis();
     }
 
+    /** Whether there is no entry. */
     public boolean isEmpty() {
-        Cache<Key, Entry> cache = entries;
-        return cache == null || cache.estimatedSize() == 0;
+        return entries == null;
     }
 
+    /** Holds and counts know their own ends, so a state that has only those is given even if it has expired. */
     public @Nullable Entry get(Key key) {
-        Cache<Key, Entry> cache = entries;
-        Entry entry = cache == null ? null : cache.policy().getIfPresentQuietly(key);
+        EntryTable table = entries;
+        Entry entry = table == null ? null : table.get(key);
+        if (entry == null || (entry instanceof ScopeState state && state.line().isEmpty())) {
+            return entry;
+        }
+        if (entry.expiresAt() <= now()) {
+            return null;
+        }
         return entry instanceof PackedTurn packed ? packed.unpack() : entry;
     }
 
@@ -75,23 +84,23 @@ public final class LocalCopy {
 
     /** A view of every scope's state. */
     public Stream<ScopeState> states() {
-        Cache<Key, Entry> cache = entries;
-        return cache == null
+        EntryTable table = entries;
+        long now = now();
+        return table == null
                 ? Stream.empty()
-                : cache.asMap().values().stream()
-                        .filter(ScopeState.class::isInstance)
+                : table.entries()
+                        .filter(entry -> entry instanceof ScopeState && now < entry.expiresAt())
                         .map(ScopeState.class::cast);
     }
 
     /** Sets an entry, or with null removes it. */
     void put(Key key, @Nullable Entry entry) {
-        Cache<Key, Entry> cache = entries;
-        if (cache == null) {
-            entries = cache = newCache();
+        EntryTable table = entries;
+        if (table == null) {
+            entries = table = new EntryTable();
         }
-        Entry before = entry == null || entry.expiresAt() == 0
-                ? cache.asMap().remove(key)
-                : cache.asMap().put(key, PackedTurn.pack(entry));
+        Entry before =
+                entry == null || entry.expiresAt() == 0 ? table.remove(key) : table.put(key, PackedTurn.pack(entry));
         Hold shown = shown(entry);
         if (!Objects.equals(shown(before), shown)) {
             untold.add(new BlockChange(key, shown(before), shown));
@@ -99,6 +108,10 @@ public final class LocalCopy {
                 endings.computeIfAbsent((shown.forgetAt() + 999) / 1000 * 1000, second -> new ArrayList<>(1))
                         .add(key);
             }
+        }
+        if (table.size() == 0) {
+            entries = null;
+            endings.clear();
         }
         if (!timerSet) {
             timerSet = true;
@@ -110,17 +123,32 @@ public final class LocalCopy {
         return entry instanceof ScopeState state ? state.shown() : null;
     }
 
-    private Cache<Key, Entry> newCache() {
-        return Caffeine.newBuilder()
-                .ticker(() -> MILLISECONDS.toNanos(now()))
-                .executor(Runnable::run)
-                .expireAfter(new UntilItExpires())
-                .<Key, Entry>evictionListener((key, entry, cause) -> {
-                    if (key != null && shown(entry) != null) {
-                        untold.add(new BlockChange(key, shown(entry), null));
-                    }
-                })
-                .build();
+    /**
+     * Drops every entry that has expired. A sweep looks at them all, so it is due only after a millisecond for each, or
+     * once there are half as many again. Calls go on meanwhile.
+     */
+    private void sweepIfDue(long now) {
+        EntryTable table = entries;
+        synchronized (this) {
+            if (table == null || (now - sweptAt < table.size() && table.size() < leftBySweep * 3L / 2)) {
+                return;
+            }
+        }
+        table.forEach((key, entry) -> {
+            if (entry.expiresAt() <= now) {
+                removeIfUnchanged(table, key, entry);
+            }
+        });
+        synchronized (this) {
+            sweptAt = now;
+            leftBySweep = table.size();
+        }
+    }
+
+    private synchronized void removeIfUnchanged(EntryTable table, Key key, Entry expired) {
+        if (expired.equals(table.get(key))) {
+            put(key, null);
+        }
     }
 
     /** Drops the blocks that have ended, and tells the watchers. */
@@ -147,18 +175,13 @@ public final class LocalCopy {
     }
 
     private void onTimer(WeakReference<LocalCopy> reference) {
-        evictExpired(now());
+        long now = now();
+        evictExpired(now);
+        sweepIfDue(now);
         synchronized (this) {
-            Cache<Key, Entry> cache = entries;
-            if (cache != null) {
-                cache.cleanUp();
-            }
             timerSet = !isEmpty();
             if (timerSet) {
                 setTimer(reference);
-            } else {
-                entries = null;
-                endings.clear();
             }
         }
         tellWatchers();
@@ -181,24 +204,6 @@ public final class LocalCopy {
             for (Watcher watcher : watchers) {
                 watcher.blockChanged(change.key, change.before, change.after);
             }
-        }
-    }
-
-    /** Each entry says for itself when it expires. */
-    private static final class UntilItExpires implements Expiry<Key, Entry> {
-        @Override
-        public long expireAfterCreate(Key key, Entry entry, long nowNanos) {
-            return Math.max(0, MILLISECONDS.toNanos(entry.expiresAt()) - nowNanos);
-        }
-
-        @Override
-        public long expireAfterUpdate(Key key, Entry entry, long nowNanos, long leftNanos) {
-            return expireAfterCreate(key, entry, nowNanos);
-        }
-
-        @Override
-        public long expireAfterRead(Key key, Entry entry, long nowNanos, long leftNanos) {
-            return leftNanos;
         }
     }
 }
