@@ -41,8 +41,8 @@ final class AsyncDriver<T extends @Nullable Object> {
     static <T extends @Nullable Object> CompletableFuture<T> run(
             Execution execution, Supplier<? extends CompletionStage<T>> send, Executor executor, Consumer<T> discard) {
         AsyncDriver<T> driver = new AsyncDriver<>(execution, send, executor, discard);
-        var _ = driver.result.whenComplete((value, failure) -> driver.stopIfAbandoned());
         driver.safely(driver::admit);
+        var _ = driver.result.whenComplete((value, failure) -> driver.stopIfAbandoned());
         return driver.result;
     }
 

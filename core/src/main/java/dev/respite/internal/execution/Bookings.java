@@ -109,9 +109,9 @@ final class Bookings {
 
     /** When the call may go without overtaking a job of its own account and route that is about to come back. */
     long behindParked() {
-        boolean orderedOtherwise =
-                (turn != null && turn.reserved()) || draws.stream().anyMatch(Draw::isLearnedRate);
-        if (call.job().isEmpty() || orderedOtherwise) {
+        if (call.job().isEmpty()
+                || (turn != null && turn.reserved())
+                || draws.stream().anyMatch(Draw::isLearnedRate)) {
             return 0;
         }
         long behind = draft.state(call.route()).line().behindParked(isNewcomer() ? Long.MAX_VALUE : rank);
@@ -201,7 +201,11 @@ final class Bookings {
 
     /** The call goes. A job that was held at another of its calls keeps its turn for that one. */
     void use() {
-        draws.stream().filter(Draw::isLearnedRate).forEach(draw -> useNumber(draw.key(), true));
+        for (Draw draw : draws) {
+            if (draw.isLearnedRate()) {
+                useNumber(draw.key(), true);
+            }
+        }
         if (turn != null && turn.reserved()) {
             spendReserved(turn);
         } else if (turn != null && turn.route().equals(call.route().bucket())) {

@@ -34,21 +34,18 @@ final class Footprints {
 
     /** Whether a call on this route must be counted even while nothing is known of any scope. */
     boolean needsCounting(Route route) {
-        boolean ofAccount = false;
-        boolean ofApp = false;
-        for (Claim claim : route.claims()) {
-            if (!claim.type().isLearned() || claim.documentedLimit() > 0) {
-                return true;
-            }
-            ofApp |= claim.appWide();
-            ofAccount |= !claim.appWide();
+        if (route.isCountedFromTheStart()) {
+            return true;
         }
         RouteMemory.Known known = memory.of(route.name());
-        return (ofAccount && known.isCold(false)) || (ofApp && known.isCold(true)) || rates.isContested(route.name());
+        return (route.mayBeReported(false) && known.isCold(false))
+                || (route.mayBeReported(true) && known.isCold(true))
+                || rates.isContested(route.name());
     }
 
     List<Key> scopes(Call call, Route route) {
-        List<Key> scopes = new ArrayList<>(2 * route.buckets().size() + 1);
+        List<Key> scopes = new ArrayList<>(
+                (call.tenant().isEmpty() ? 2 : 3) * route.buckets().size());
         for (String bucket : route.buckets()) {
             scopes.add(Key.app(bucket));
             scopes.add(Key.account(call.account(), bucket));
@@ -71,8 +68,9 @@ final class Footprints {
         }
         Key own = Key.account(call.account(), route.lane());
         rates.addCharges(charges, call.account(), route.name());
-        addColdStart(charges, Key.account(call.account(), route.name()));
-        addColdStart(charges, Key.app(route.name()));
+        RouteMemory.Known known = memory.of(route.name());
+        addColdStart(charges, Key.account(call.account(), route.name()), known);
+        addColdStart(charges, Key.app(route.name()), known);
         // A guard that only observes holds nothing back, so its jobs have no turns to keep.
         return new Footprint(
                 call, settings.observeOnly() ? "" : call.job(), weightOf(call.tenant()), own, scopes, charges);
@@ -93,15 +91,17 @@ final class Footprints {
     }
 
     /** Needed if replies may report a limit of this owner's on the route, and have not been quiet for long. */
-    private void addColdStart(List<Charge> charges, Key route) {
+    private void addColdStart(List<Charge> charges, Key route, RouteMemory.Known known) {
+        if (!known.isCold(route.isAppWide())) {
+            return;
+        }
         int cost = 0;
         for (Charge charge : charges) {
             if (charge.terms().isReported() && charge.key().type() == route.type()) {
                 cost = Math.max(cost, charge.cost());
             }
         }
-        RouteMemory.Known known = memory.of(route.bucket());
-        if (cost > 0 && known.isCold(route.isAppWide())) {
+        if (cost > 0) {
             Terms terms =
                     Terms.of(ColdStart.NAME, Terms.Type.COLD_START).assuming(known.callsAtOnce(route.isAppWide()));
             charges.add(new Charge(route, terms, cost, false, 0, instance));

@@ -19,6 +19,7 @@ import dev.respite.platform.Scope;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ final class Gate {
 
     private final Engine engine;
     private final LocalCopy local;
+    private final Function<Key, @Nullable ScopeState> states;
     private final Set<String> forcedBuckets;
     private final AppPacer pacer;
     private volatile @Nullable ReturnOrder returnOrder;
@@ -39,6 +41,7 @@ final class Gate {
     Gate(Engine engine, Set<String> forcedBuckets, AppPacer pacer) {
         this.engine = engine;
         this.local = engine.state.local();
+        this.states = local::state;
         this.forcedBuckets = forcedBuckets;
         this.pacer = pacer;
     }
@@ -56,13 +59,13 @@ final class Gate {
                 return Ticket.free(now);
             }
             List<Key> scopes = engine.footprints.scopes(call, route);
-            List<ScopeState> states = Holds.statesOf(scopes, local::state);
-            Block known = ask.mode() == Ask.Mode.FORCE ? null : knownBlock(call, route, states, ask, now);
+            Holds holds = Holds.on(scopes, states, now);
+            Block known = ask.mode() == Ask.Mode.FORCE ? null : knownBlock(call, route, holds, ask, now);
             if (known != null) {
                 Block block = ask.mode() == Ask.Mode.PEEK ? known : inOrder(known, now);
                 return heldBy(block, ask, ask.turn(), now);
             }
-            return counted || !states.isEmpty() || hasTurn(call, ask)
+            return counted || holds.anyState() || hasTurn(call, ask)
                     ? decide(engine.footprints.of(call, route, scopes), ask, now)
                     : finish(ask, Ticket.free(now), now);
         } catch (Draw.Unaffordable e) {
@@ -85,12 +88,12 @@ final class Gate {
     }
 
     /** A block that needs no look at the state: a forced breaker, the app's pace, or a hold for which no turn is booked. */
-    private @Nullable Block knownBlock(Call call, Route route, List<ScopeState> states, Ask ask, long now) {
+    private @Nullable Block knownBlock(Call call, Route route, Holds holds, Ask ask, long now) {
         Block forced = forcedBlock(route, now);
         if (forced != null) {
             return forced;
         }
-        Block held = Holds.in(states, now).liveBlock();
+        Block held = holds.liveBlock();
         if (held != null) {
             return call.job().isEmpty() && held.until().toEpochMilli() - now > ask.patience() ? held : null;
         }
@@ -145,7 +148,7 @@ final class Gate {
     private Admission afterRoundTrip(Footprint footprint, Ask ask, Admission admission, long now) {
         if (ask.mode() == Ask.Mode.TAKE
                 && admission instanceof Ticket ticket
-                && Holds.on(footprint.scopes(), local::state, now).live() != null) {
+                && Holds.on(footprint.scopes(), states, now).live() != null) {
             engine.recorder.refund(ticket);
             return decide(footprint, ask.ranked(ticket.rank()), now);
         }

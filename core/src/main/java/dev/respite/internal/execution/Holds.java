@@ -4,7 +4,6 @@ import dev.respite.internal.state.Hold;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.ScopeState;
 import dev.respite.limit.Block;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,43 +15,32 @@ import org.jspecify.annotations.Nullable;
  *
  * @param live the one that lasts longest, if any is live
  * @param lapsed those that have ended and need a probe
+ * @param anyState whether any of the call's scopes has a state at all, which for most calls none has
  */
-record Holds(Map.@Nullable Entry<Key, Hold> live, Map<Key, Hold> lapsed) {
-    private static final Holds NONE = new Holds(null, Map.of());
+record Holds(Map.@Nullable Entry<Key, Hold> live, Map<Key, Hold> lapsed, boolean anyState) {
+    private static final Holds NOTHING_KNOWN = new Holds(null, Map.of(), false);
+    private static final Holds NONE = new Holds(null, Map.of(), true);
 
     static Holds on(List<Key> scopes, Function<Key, @Nullable ScopeState> states, long now) {
-        return in(statesOf(scopes, states), now);
+        Holds holds = NOTHING_KNOWN;
+        for (int i = 0; i < scopes.size(); i++) {
+            ScopeState state = states.apply(scopes.get(i));
+            holds = state == null ? holds : holds.and(state.key(), state.hold(now), now);
+        }
+        return holds;
     }
 
-    /** The states of those scopes that have one, which for most calls is none. */
-    static List<ScopeState> statesOf(List<Key> scopes, Function<Key, @Nullable ScopeState> states) {
-        List<ScopeState> found = new ArrayList<>(0);
-        for (Key key : scopes) {
-            ScopeState state = states.apply(key);
-            if (state != null) {
-                found.add(state);
-            }
+    private Holds and(Key key, @Nullable Hold hold, long now) {
+        if (hold == null) {
+            return anyState ? this : NONE;
         }
-        return found;
-    }
-
-    static Holds in(List<ScopeState> states, long now) {
-        if (states.isEmpty()) {
-            return NONE;
+        if (hold.isLive(now)) {
+            boolean longest = live == null || hold.until() > live.getValue().until();
+            return longest ? new Holds(Map.entry(key, hold), lapsed, true) : this;
         }
-        Map.Entry<Key, Hold> live = null;
-        Map<Key, Hold> lapsed = new HashMap<>(0);
-        for (ScopeState state : states) {
-            Key key = state.key();
-            Hold hold = state.hold(now);
-            if (hold != null && !hold.isLive(now)) {
-                lapsed.put(key, hold);
-            } else if (hold != null
-                    && (live == null || hold.until() > live.getValue().until())) {
-                live = Map.entry(key, hold);
-            }
-        }
-        return new Holds(live, lapsed);
+        Map<Key, Hold> more = new HashMap<>(lapsed);
+        more.put(key, hold);
+        return new Holds(live, more, true);
     }
 
     @Nullable

@@ -1,13 +1,11 @@
 package dev.respite.internal.execution;
 
-import static java.util.Objects.requireNonNull;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.respite.limit.Block;
 import dev.respite.platform.Scope;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.time.temporal.ChronoUnit;
 
 /**
  * Gives each held call that has no turn a time to come back. Those that one scope holds get rising times within a small
@@ -21,10 +19,7 @@ final class ReturnOrder {
 
     private static final int MAX_SCOPES = 10_000;
 
-    /** The time that a scope has last given, and how many it gave before it. */
-    private record Given(Instant retryAt, long number) {}
-
-    private final Cache<Scope, Given> latest = Caffeine.newBuilder()
+    private final Cache<Scope, Sequence> sequences = Caffeine.newBuilder()
             .maximumSize(MAX_SCOPES)
             .executor(Runnable::run)
             .build();
@@ -32,20 +27,28 @@ final class ReturnOrder {
     Block place(Block block, long now) {
         Instant until = block.until();
         // Under one percent of the wait, so that spreading costs a queue no time to speak of.
-        long spread = Math.max(0, Math.min((until.toEpochMilli() - now) / 120, MAX_SPREAD));
-        Given given = requireNonNull(latest.asMap().compute(block.scope(), (scope, last) -> next(last, until, spread)));
-        return new Block(block.kind(), until, given.retryAt, block.scope(), block.rule(), block.basis());
+        long spread = Math.clamp((until.toEpochMilli() - now) / 120, 0, MAX_SPREAD);
+        Instant retryAt = sequences.get(block.scope(), _ -> new Sequence()).next(until.toEpochMilli(), spread);
+        return new Block(block.kind(), until, retryAt, block.scope(), block.rule(), block.basis());
     }
 
-    private static Given next(@Nullable Given last, Instant until, long spread) {
-        // A time far beyond the end was given for a block that has since been released.
-        if (last == null || last.retryAt.isBefore(until) || last.retryAt.isAfter(until.plusMillis(2 * MAX_SPREAD))) {
-            return new Given(until, 0);
+    /** The times that one scope gives. */
+    private static final class Sequence {
+        private long lastMicros = Long.MIN_VALUE;
+        private long given;
+
+        synchronized Instant next(long until, long spread) {
+            // A time far beyond the end was given for a block that has since been released.
+            if (lastMicros < until * 1_000 || lastMicros > (until + 2 * MAX_SPREAD) * 1_000) {
+                given = 0;
+                lastMicros = until * 1_000;
+            } else {
+                given++;
+                long spreadOut = until + spread * given / (given + HALFWAY);
+                // Many queues keep only milliseconds, so the steps get finer only when there are very many.
+                lastMicros = Math.max(spreadOut * 1_000, lastMicros + (given <= 1_000 ? 1_000 : 1));
+            }
+            return Instant.EPOCH.plus(lastMicros, ChronoUnit.MICROS);
         }
-        long number = last.number + 1;
-        Instant spreadOut = until.plusMillis(spread * number / (number + HALFWAY));
-        // Many queues keep only milliseconds, so the steps get finer only when there are very many.
-        Instant justAfter = last.retryAt.plusNanos(number <= 1_000 ? 1_000_000 : 1_000);
-        return new Given(spreadOut.isAfter(justAfter) ? spreadOut : justAfter, number);
     }
 }

@@ -71,7 +71,15 @@ final class HttpDate {
     }
 
     private static int digits(String text, int from, int to) {
-        return Integer.parseUnsignedInt(text, from, to, 10);
+        int number = 0;
+        for (int i = from; i < to; i++) {
+            int digit = text.charAt(i) - '0';
+            if (digit < 0 || digit > 9) {
+                throw new NumberFormatException();
+            }
+            number = 10 * number + digit;
+        }
+        return number;
     }
 
     /** Spares the search for the other forms, which is slow to fail. */

@@ -26,7 +26,10 @@ public final class Address {
         this.request = request;
         this.memory = memory;
         List<String> kept = new ArrayList<>();
-        for (String segment : path.split("/", -1)) {
+        for (int start = 0, end; start < path.length(); start = end + 1) {
+            end = path.indexOf('/', start);
+            end = end < 0 ? path.length() : end;
+            String segment = path.substring(start, end);
             if (!segment.isEmpty() && !(kept.isEmpty() && ignoredPrefix.test(segment))) {
                 kept.add(segment);
             }

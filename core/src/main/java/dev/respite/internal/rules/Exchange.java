@@ -8,8 +8,6 @@ import dev.respite.internal.parse.JsonValues;
 import dev.respite.internal.parse.Times;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +22,7 @@ public final class Exchange {
 
     private @Nullable Route route;
     private @Nullable JsonValues json;
-    private @Nullable Map<Function<Exchange, ?>, Object> results;
+    private @Nullable Result results;
     private long skew = UNREAD;
     private long retryAfter = UNREAD;
 
@@ -144,16 +142,20 @@ public final class Exchange {
     }
 
     /** What a function makes of this exchange, worked out once however many rules ask. */
-    @SuppressWarnings("unchecked") // Each result is filed under the function that returned it.
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // Each result is filed under the function that returned it.
     public <T> T once(Function<Exchange, T> reader) {
-        if (results == null) {
-            results = new HashMap<>();
+        for (Result known = results; known != null; known = known.next) {
+            if (known.reader == reader) {
+                return (T) known.value;
+            }
         }
-        T result = (T) results.get(reader);
-        if (result == null) {
-            result = reader.apply(this);
-            results.put(reader, result);
-        }
-        return result;
+        T value = reader.apply(this);
+        results = new Result(reader, value, results);
+        return value;
     }
+
+    private record Result(
+            Function<Exchange, ?> reader,
+            Object value,
+            @Nullable Result next) {}
 }

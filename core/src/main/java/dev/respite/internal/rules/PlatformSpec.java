@@ -41,11 +41,13 @@ public final class PlatformSpec {
     final boolean countsEveryCall;
     final Rulebook stateless;
 
+    private final List<RuleSpec> rulesOfOk;
     private final Map<BucketSpec.Key, List<BudgetSpec>> budgetsByBucket;
 
     PlatformSpec(TableBuilder definition) {
         this.definition = definition;
         this.rules = List.copyOf(definition.rules);
+        this.rulesOfOk = rules.stream().filter(rule -> rule.status.test(200)).toList();
         this.budgets = List.copyOf(definition.budgets);
         this.perHost = definition.perHost;
         this.batching = definition.batching;
@@ -95,6 +97,11 @@ public final class PlatformSpec {
     /** The rules in the order they are tried. */
     public List<RuleSpec> rules() {
         return rules;
+    }
+
+    /** At least the rules that look at replies with this status. Nearly every reply is a 200, and few rules are about it. */
+    List<RuleSpec> rulesFor(int status) {
+        return status == 200 ? rulesOfOk : rules;
     }
 
     public List<BudgetSpec> budgets() {

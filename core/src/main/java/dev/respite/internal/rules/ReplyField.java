@@ -150,6 +150,9 @@ public final class ReplyField {
 
     /** Its first value. */
     public @Nullable String text(Exchange x) {
+        if (path == null) {
+            return x.header(header);
+        }
         List<String> values = values(x);
         return values.isEmpty() ? null : values.get(0);
     }

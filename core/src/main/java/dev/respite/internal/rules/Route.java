@@ -26,6 +26,9 @@ public final class Route {
     private final List<String> buckets;
     private final List<Claim> claims;
     private final List<Route> items;
+    private final boolean countedFromTheStart;
+    private final boolean reportedForAccount;
+    private final boolean reportedForApp;
 
     /**
      * Places a call.
@@ -65,6 +68,18 @@ public final class Route {
         items.forEach(item -> item.buckets.forEach(bucket -> addOnce(names, bucket)));
         this.buckets = List.copyOf(names);
         this.claims = items.isEmpty() ? List.copyOf(drawn) : claimsOfBatch(drawn, items);
+
+        boolean counted = false;
+        boolean forAccount = false;
+        boolean forApp = false;
+        for (Claim claim : claims) {
+            counted |= !claim.type().isLearned() || claim.documentedLimit() > 0;
+            forAccount |= claim.type().isLearned() && !claim.appWide();
+            forApp |= claim.type().isLearned() && claim.appWide();
+        }
+        this.countedFromTheStart = counted;
+        this.reportedForAccount = forAccount;
+        this.reportedForApp = forApp;
     }
 
     /** Of several targets, such as a broadcaster and a pair of broadcasters, the longest is the narrowest. */
@@ -132,6 +147,16 @@ public final class Route {
 
     public List<Claim> claims() {
         return claims;
+    }
+
+    /** Whether it draws on a budget that needs no reply to be known. */
+    public boolean isCountedFromTheStart() {
+        return countedFromTheStart;
+    }
+
+    /** Whether replies may report one of its budgets: the app's, or else the account's. */
+    public boolean mayBeReported(boolean appWide) {
+        return appWide ? reportedForApp : reportedForAccount;
     }
 
     boolean drawsOn(Claim claim) {

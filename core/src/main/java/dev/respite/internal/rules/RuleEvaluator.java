@@ -44,7 +44,7 @@ final class RuleEvaluator {
         boolean decided = false;
         boolean refused = false;
         int first = limits.size();
-        for (RuleSpec rule : x.platform().rules) {
+        for (RuleSpec rule : x.platform().rulesFor(x.status())) {
             if ((decided && !rule.isAdditional()) || !rule.status.test(x.status()) || rule.has(Trait.ONLY_RENEWS)) {
                 continue;
             }
@@ -81,8 +81,12 @@ final class RuleEvaluator {
      * When the rule's window opens again, {@link Times#NONE} if the reply does not say, or {@link #NOT_SPENT}.
      */
     private static long spentUntil(BudgetSpec window, Kind kind, Exchange x) {
+        List<Reading> readings = window.stated(x);
+        if (readings.isEmpty()) {
+            return NOT_SPENT;
+        }
         long latest = NOT_SPENT;
-        for (Reading reading : window.stated(x)) {
+        for (Reading reading : readings) {
             if (reading.remaining() == 0) {
                 latest = Math.max(latest, reading.resetAt());
             }

@@ -2,7 +2,6 @@ package dev.respite.internal.rules;
 
 import dev.respite.internal.parse.Times;
 import dev.respite.platform.Kind;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -79,29 +78,27 @@ public final class Verdict {
             return null;
         }
         Reading least = null;
-        for (Exchange source : sourcesOf(claim, exchange)) {
-            for (Reading reading : claim.spec().readings(source)) {
-                if (reading.slot() == claim.slot() && (least == null || reading.remaining() < least.remaining())) {
-                    least = reading;
-                }
-            }
+        for (int i = 0; i < items.size(); i++) {
+            least = items.get(i).route().drawsOn(claim) ? lower(least, claim, items.get(i)) : least;
         }
+        // A batch's own headers do not say which ad account they measure, so they speak only for what all its items
+        // share.
+        least = exchange.route().isSharedByAllItems(claim) ? lower(least, claim, exchange) : least;
         // A cached reply describes a window of the past.
         return least == null || exchange.isCached() ? null : least;
     }
 
-    /** A batch's own headers do not say which ad account they measure, so they speak only for what all its items share. */
-    private List<Exchange> sourcesOf(Claim claim, Exchange whole) {
-        List<Exchange> sources = new ArrayList<>();
-        for (Exchange item : items) {
-            if (item.route().drawsOn(claim)) {
-                sources.add(item);
+    /** The reading that leaves the least, of one that is known and those in a reply. */
+    private static @Nullable Reading lower(@Nullable Reading known, Claim claim, Exchange source) {
+        Reading least = known;
+        List<Reading> readings = claim.spec().readings(source);
+        for (int i = 0; i < readings.size(); i++) {
+            Reading reading = readings.get(i);
+            if (reading.slot() == claim.slot() && (least == null || reading.remaining() < least.remaining())) {
+                least = reading;
             }
         }
-        if (whole.route().isSharedByAllItems(claim)) {
-            sources.add(whole);
-        }
-        return sources;
+        return least;
     }
 
     /** How much of what was taken for the call the platform really counted. */

@@ -1,6 +1,7 @@
 package dev.respite.internal.state;
 
 import dev.respite.platform.Scope;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names one entry of an app's state.
@@ -46,5 +47,16 @@ public record Key(Type type, String owner, String bucket) {
 
     public boolean isAppWide() {
         return type == Type.APP;
+    }
+
+    // As a record's own, written out since the JIT gives up on those this deep in a call.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Key key && type == key.type && bucket.equals(key.bucket) && owner.equals(key.owner);
+    }
+
+    @Override
+    public int hashCode() {
+        return (31 * owner.hashCode() + bucket.hashCode()) * 31 + type.hashCode();
     }
 }

@@ -55,7 +55,8 @@ public record ScopeState(
     }
 
     public @Nullable Count count(String name, long now) {
-        for (Count count : counts) {
+        for (int i = 0; i < counts.size(); i++) {
+            Count count = counts.get(i);
             if (count.name().equals(name)) {
                 return now < count.expiresAt() ? count : null;
             }
@@ -65,6 +66,11 @@ public record ScopeState(
 
     /** This state with a count in place of the one of its name. Counts that have expired are dropped. */
     public ScopeState with(Count changed, long now) {
+        boolean alone = counts.isEmpty()
+                || (counts.size() == 1 && counts.getFirst().name().equals(changed.name()));
+        if (alone) {
+            return withCounts(now < changed.expiresAt() ? List.of(changed) : List.of());
+        }
         List<Count> all = new ArrayList<>(counts.size() + 1);
         for (Count count : counts) {
             if (!count.name().equals(changed.name()) && now < count.expiresAt()) {

@@ -19,11 +19,16 @@ public record Spending(List<Cell> cells) {
             Comparator.comparingLong(Cell::until).thenComparingLong(Cell::instance);
 
     /** What one instance has spent that stops counting at one instant. */
-    public record Cell(long until, long instance, long units) {}
+    public record Cell(long until, long instance, long units) {
+        boolean isAt(long otherUntil, long otherInstance) {
+            return until == otherUntil && instance == otherInstance;
+        }
+    }
 
     public long total(long now) {
         long total = 0;
-        for (Cell cell : cells) {
+        for (int i = 0; i < cells.size(); i++) {
+            Cell cell = cells.get(i);
             total += cell.until > now ? cell.units : 0;
         }
         return total;
@@ -31,10 +36,14 @@ public record Spending(List<Cell> cells) {
 
     /** Adds units to a cell, or with a negative number takes them away. Cells that have ended are dropped. */
     public Spending plus(long units, long until, long instance, long now) {
+        if (cells.isEmpty() || (cells.size() == 1 && cells.getFirst().isAt(until, instance))) {
+            long sum = units + total(now);
+            return sum > 0 && until > now ? new Spending(List.of(new Cell(until, instance, sum))) : NONE;
+        }
         List<Cell> changed = new ArrayList<>(cells.size() + 1);
         long sum = units;
         for (Cell cell : cells) {
-            if (cell.until == until && cell.instance == instance) {
+            if (cell.isAt(until, instance)) {
                 sum += cell.units;
             } else if (cell.until > now) {
                 changed.add(cell);

@@ -3,6 +3,7 @@ package dev.respite.internal.sync;
 import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Entry;
 import dev.respite.internal.state.Key;
+import dev.respite.internal.state.ScopeState;
 import dev.respite.spi.RowStore;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -72,9 +74,18 @@ final class Batch {
         Draft draft = new Draft(this::current);
         steps.add(step);
         if (step.run(draft)) {
-            written.putAll(draft.written());
+            draft.forEachWritten(this::write);
         }
-        keys.addAll(draft.read().keySet());
+        draft.forEachRead(keys::add);
+    }
+
+    /** A step that changes nothing must not cost a write, since that would make the other instances' swaps fail. */
+    private void write(Key key, @Nullable Entry entry) {
+        Entry before = current(key);
+        if (!Objects.equals(entry, before)
+                && !(before == null && ScopeState.empty(key).equals(entry))) {
+            written.put(key, entry);
+        }
     }
 
     /** Writes an entry even if no step changes it. */

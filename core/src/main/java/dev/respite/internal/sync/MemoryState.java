@@ -44,7 +44,7 @@ final class MemoryState implements AppState {
             } catch (RuntimeException e) {
                 return CompletableFuture.failedFuture(e);
             }
-            draft.written().forEach(local::put);
+            draft.forEachWritten(local::put);
         }
         local.tellWatchers();
         return completedFuture(result);
