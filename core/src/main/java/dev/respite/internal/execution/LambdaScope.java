@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * the lambda's own execution to act on, unless a write has already gone through.
  */
 final class LambdaScope {
-    private static final ThreadLocal<@Nullable LambdaScope> CURRENT = new ThreadLocal<>();
+    private static final ScopedValue<LambdaScope> CURRENT = ScopedValue.newInstance();
 
     private static final AtomicIntegerFieldUpdater<LambdaScope> STATE =
             AtomicIntegerFieldUpdater.newUpdater(LambdaScope.class, "state");
@@ -58,7 +58,7 @@ final class LambdaScope {
     }
 
     static @Nullable LambdaScope current() {
-        LambdaScope scope = CURRENT.get();
+        LambdaScope scope = CURRENT.isBound() ? CURRENT.get() : null;
         return scope != null && ForkJoinTask.inForkJoinPool() && isBelowAnotherTask() ? null : scope;
     }
 
@@ -73,13 +73,7 @@ final class LambdaScope {
     }
 
     <T extends @Nullable Object, E extends Exception> T run(Guard.Send<T, E> send) throws E {
-        LambdaScope before = CURRENT.get();
-        CURRENT.set(this);
-        try {
-            return send.send();
-        } finally {
-            CURRENT.set(before);
-        }
+        return ScopedValue.where(CURRENT, this).call(send::send);
     }
 
     /** Runs tasks, on the thread that submits them, as if inside the lambda that is running now. */
