@@ -29,6 +29,14 @@ class StoredBlockTest {
                 .map(scope -> new Block(Kind.STOP, UNTIL, UNTIL.plusSeconds(1), scope, "x.cap", Basis.GUESS));
     }
 
+    @Test
+    void itsTextNamesATurnThatIsLaterThanItsEnd() {
+        assertThat(blocks())
+                .allSatisfy(block -> assertThat(block.toString()).endsWith("; come back at 2026-12-10T15:00:01.123Z"));
+        assertThat(new Block(Kind.WAIT, UNTIL, UNTIL, Scope.app(), "x.cap", Basis.STATED).toString())
+                .endsWith("(x.cap)");
+    }
+
     @ParameterizedTest
     @MethodSource("blocks")
     void byADefaultJacksonMapper(Block block) throws Exception {

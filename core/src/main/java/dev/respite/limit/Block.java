@@ -70,6 +70,7 @@ public record Block(Kind kind, Instant until, Instant retryAt, Scope scope, Stri
 
     @Override
     public String toString() {
-        return kind + " for " + scope + " until " + until + " (" + rule + (basis == Basis.GUESS ? ", a guess)" : ")");
+        return kind + " for " + scope + " until " + until + " (" + rule + (basis == Basis.GUESS ? ", a guess)" : ")")
+                + (retryAt.equals(until) ? "" : "; come back at " + retryAt);
     }
 }

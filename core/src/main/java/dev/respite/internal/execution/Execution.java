@@ -7,7 +7,6 @@ import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.Causes;
 import dev.respite.internal.execution.Admission.Denial;
-import dev.respite.internal.execution.Admission.Pending;
 import dev.respite.internal.execution.Admission.Ticket;
 import dev.respite.internal.execution.Recorder.ReplyOutcome;
 import dev.respite.limit.Block;
@@ -15,8 +14,6 @@ import dev.respite.platform.Basis;
 import dev.respite.platform.Kind;
 import io.github.resilience4j.retry.Retry;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +72,7 @@ final class Execution {
             firstAskedAt = System.nanoTime();
         }
         newsSeen = engine.waiters.news();
-        return engine.settings.observeOnly() ? observe() : engine.gate.admit(call, ask());
+        return engine.settings.observeOnly() ? engine.gate.observe(call) : engine.gate.admit(call, ask());
     }
 
     private Ask ask() {
@@ -94,31 +91,6 @@ final class Execution {
     private long timeLeft() {
         Waiter own = waiter;
         return own == null ? engine.settings.maxWait() : own.timeLeft();
-    }
-
-    /** Reports what would have held the call back, and lets it go. */
-    private Admission observe() {
-        CompletableFuture<Admission> real;
-        try {
-            real = engine.gate.admit(call, Ask.of(Ask.Mode.TAKE)).toFuture();
-        } catch (Draw.Unaffordable e) {
-            real = CompletableFuture.failedFuture(e);
-        }
-        // A listener must not run on the store's thread, where it would hold up every call.
-        @SuppressWarnings(
-                "UnnecessaryMethodReference") // Given the pool itself, two cores get a new thread for each task.
-        Executor listener = real.isDone() ? Runnable::run : ForkJoinPool.commonPool()::execute;
-        return new Pending(real.handleAsync(
-                        (admission, unaffordable) -> {
-                            if (admission instanceof Denial denial) {
-                                engine.events.heldBack(denial.block());
-                            }
-                            return admission instanceof Ticket
-                                    ? admission
-                                    : engine.gate.admit(call, Ask.of(Ask.Mode.FORCE));
-                        },
-                        listener)
-                .thenCompose(Admission::toFuture));
     }
 
     void refund(Ticket ticket) {
@@ -213,25 +185,7 @@ final class Execution {
         if (reply != null) {
             reply.discard();
         }
-        return refusal == null || call.job().isEmpty() ? denial : rebook(denial);
-    }
-
-    /** A refused job goes back into the line with the rank that it had. The refusal stays the reason that it is given. */
-    private Admission rebook(Denial refusal) {
-        Admission booking = engine.gate.admit(call, Ask.of(Ask.Mode.REBOOK).ranked(rank));
-        return new Pending(booking.toFuture()
-                .exceptionally(unaffordable -> refusal)
-                .thenApply(answer -> {
-                    if (!(answer instanceof Denial booked)
-                            || booked.turn() == null
-                            || booked.dueAt() < refusal.dueAt()) {
-                        return refusal;
-                    }
-                    Block why = refusal.block();
-                    Block block = new Block(
-                            why.kind(), why.until(), booked.block().retryAt(), why.scope(), why.rule(), why.basis());
-                    return booked.with(block).asRefusal();
-                }));
+        return refusal == null || call.job().isEmpty() ? denial : engine.gate.rebook(call, rank, denial);
     }
 
     private static boolean isTurnedDown(@Nullable Reply reply, ReplyOutcome learned) {

@@ -19,6 +19,8 @@ import dev.respite.platform.Scope;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,47 @@ final class Gate {
         } catch (RuntimeException e) {
             return allowOnFault(e, now);
         }
+    }
+
+    /** Reports what would have held the call back, and lets it go. */
+    Admission observe(Call call) {
+        CompletableFuture<Admission> real;
+        try {
+            real = admit(call, Ask.of(Ask.Mode.TAKE)).toFuture();
+        } catch (Draw.Unaffordable e) {
+            real = CompletableFuture.failedFuture(e);
+        }
+        // A listener must not run on the store's thread, where it would hold up every call.
+        @SuppressWarnings(
+                "UnnecessaryMethodReference") // Given the pool itself, two cores get a new thread for each task.
+        Executor listener = real.isDone() ? Runnable::run : ForkJoinPool.commonPool()::execute;
+        return new Pending(real.handleAsync(
+                        (admission, unaffordable) -> {
+                            if (admission instanceof Denial denial) {
+                                engine.events.heldBack(denial.block());
+                            }
+                            return admission instanceof Ticket ? admission : admit(call, Ask.of(Ask.Mode.FORCE));
+                        },
+                        listener)
+                .thenCompose(Admission::toFuture));
+    }
+
+    /** A refused job goes back into the line with the rank that it had. The refusal stays the reason that it is given. */
+    Admission rebook(Call call, long rank, Denial refusal) {
+        Admission booking = admit(call, Ask.of(Ask.Mode.REBOOK).ranked(rank));
+        return new Pending(booking.toFuture()
+                .exceptionally(unaffordable -> refusal)
+                .thenApply(answer -> {
+                    if (!(answer instanceof Denial booked)
+                            || booked.turn() == null
+                            || booked.dueAt() < refusal.dueAt()) {
+                        return refusal;
+                    }
+                    Block why = refusal.block();
+                    Block block = new Block(
+                            why.kind(), why.until(), booked.block().retryAt(), why.scope(), why.rule(), why.basis());
+                    return booked.with(block).asRefusal();
+                }));
     }
 
     /** Sets aside all that a job's calls cost, or gives the job a turn at which there will be room for all. */

@@ -10,19 +10,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A call's request, taken apart for a table to look at. It holds tokens, so it is never printed. */
 public final class Address {
     private final Request request;
     private final List<String> segments;
+    private final List<RoutePattern> routes;
     private final @Nullable Memory memory;
 
     /** Several buckets may ask for one field, and the body is searched for it only once. */
     private final Map<String, Optional<String>> bodyFields = new ConcurrentHashMap<>();
 
-    Address(Request request, String path, Predicate<String> ignoredPrefix, @Nullable Memory memory) {
+    Address(Request request, String path, TableBuilder table, @Nullable Memory memory) {
+        this.routes = table.routes;
         this.request = request;
         this.memory = memory;
         List<String> kept = new ArrayList<>();
@@ -30,7 +31,7 @@ public final class Address {
             end = path.indexOf('/', start);
             end = end < 0 ? path.length() : end;
             String segment = path.substring(start, end);
-            if (!segment.isEmpty() && !(kept.isEmpty() && ignoredPrefix.test(segment))) {
+            if (!segment.isEmpty() && !(kept.isEmpty() && table.ignoredPrefix.test(segment))) {
                 kept.add(segment);
             }
         }
@@ -67,6 +68,12 @@ public final class Address {
 
     public String lastSegment() {
         return segment(segments.size() - 1);
+    }
+
+    /** The segment that the platform's own routes give this name, decoded. */
+    @Nullable
+    String segmentNamed(String name) {
+        return RoutePattern.valueOf(name, this, routes);
     }
 
     /** Whether the query has this parameter. */

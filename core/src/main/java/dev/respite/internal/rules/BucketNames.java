@@ -82,7 +82,7 @@ final class BucketNames {
         }
         URI origin = Uris.parse(Objects.requireNonNullElse(route.group(2), "/"));
         Request request = new Request(route.group(1).toUpperCase(Locale.ROOT), origin, "", Content.NONE);
-        Address address = new Address(request, route.group(3), platform.definition.ignoredPrefix, null);
+        Address address = new Address(request, route.group(3), platform.definition, null);
         RoutePattern pattern = RoutePattern.first(address, platform.definition.routes);
         if (pattern != null && pattern.lacksValue(address)) {
             return null;

@@ -128,6 +128,7 @@ public final class BucketSpec implements Cloneable {
         String target = address.target();
         for (int i = 0; target == null && i < fields.length; i++) {
             String inPath = RoutePattern.valueOf(fields[i], address, patterns);
+            inPath = inPath != null ? inPath : address.segmentNamed(fields[i]);
             target = inPath != null ? inPath : address.field(fields[i]);
         }
         return target;

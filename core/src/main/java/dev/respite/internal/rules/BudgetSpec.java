@@ -4,7 +4,6 @@ import dev.respite.internal.parse.Times;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -301,15 +300,9 @@ public final class BudgetSpec implements Cloneable {
         if (stated.isEmpty() || (!capped && x.retryAfter() == Times.NONE)) {
             return stated;
         }
-        List<Reading> adjusted = new ArrayList<>();
-        for (Reading r : stated) {
-            boolean replaced = r.remaining() == 0 && x.retryAfter() != Times.NONE;
-            long cut = capped ? Math.max(0, r.limit() - limit) : 0;
-            long resetAt = replaced ? x.retryAfter() : r.resetAt();
-            adjusted.add(new Reading(
-                    r.slot(), r.limit() - cut, r.remaining() - cut, resetAt, replaced || r.relative(), r.period()));
-        }
-        return adjusted;
+        return stated.stream()
+                .map(reading -> reading.adjusted(capped ? limit : 0, x.retryAfter()))
+                .toList();
     }
 
     @Override

@@ -32,6 +32,19 @@ public record Reading(int slot, long limit, long remaining, long resetAt, boolea
         return List.of(new Reading(slot, (long) limit, (long) remaining, resetAt, relative || x.skew() != 0, period));
     }
 
+    /**
+     * This reading as a guard should count it.
+     *
+     * @param cap a lower limit than the reply's own, or 0
+     * @param retryAfter takes the place of a spent window's end, unless it is {@link Times#NONE}
+     */
+    Reading adjusted(long cap, long retryAfter) {
+        boolean replaced = remaining == 0 && retryAfter != Times.NONE;
+        long cut = cap > 0 ? Math.max(0, limit - cap) : 0;
+        return new Reading(
+                slot, limit - cut, remaining - cut, replaced ? retryAfter : resetAt, replaced || relative, period);
+    }
+
     /** Zero or one readings, from a percentage of a rolling window that is NaN where the reply has none. */
     public static List<Reading> percent(double used, Duration window) {
         return used >= 0

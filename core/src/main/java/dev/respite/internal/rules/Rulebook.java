@@ -67,7 +67,7 @@ public final class Rulebook {
 
     private Address address(Request request) {
         String path = Objects.requireNonNullElse(request.uri().getRawPath(), "");
-        return new Address(request, path, platform.definition.ignoredPrefix, memory);
+        return new Address(request, path, platform.definition, memory);
     }
 
     /** A call whose URL is not the platform's and that nothing counts was most likely described by a part of its URL. */

@@ -61,7 +61,7 @@ final class ChangeFeed implements Runnable {
                 firstAttempt.complete(true);
             } else if (cursor == null || answer.gap()) {
                 link.lost("It may have lost data or dropped a message");
-                apps.values().forEach(SharedState::markStale);
+                apps.values().forEach(state -> state.catchUp.markStale());
                 nextTrial = System.nanoTime();
             }
             cursor = answer.next();
@@ -92,7 +92,7 @@ final class ChangeFeed implements Runnable {
         List<SharedState> all = List.copyOf(apps.values());
         for (int from = 0; from < all.size() && link.isReadable(); from += AT_ONCE) {
             all.subList(from, Math.min(from + AT_ONCE, all.size())).stream()
-                    .map(SharedState::catchUp)
+                    .map(state -> state.catchUp.run())
                     .toList()
                     .forEach(CompletableFuture::join);
         }

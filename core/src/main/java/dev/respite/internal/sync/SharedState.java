@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -50,16 +49,14 @@ final class SharedState implements AppState {
     /** The callers that are about to tell the watchers of their own change. A quick store must not do it for them. */
     private final AtomicInteger callersTelling = new AtomicInteger();
 
-    /** The last comparison of this copy with the store, or null if one is due. It gives false if it failed. */
-    private @Nullable CompletableFuture<Boolean> comparison;
-
-    private volatile boolean migrated;
+    final CatchUp catchUp;
 
     SharedState(String app, Clock clock, StoreLink link) {
         this.app = app;
         this.link = link;
         this.local = new LocalCopy(clock);
         this.replica = new Replica(local, instance, link.log);
+        this.catchUp = new CatchUp(app, this, link);
     }
 
     @Override
@@ -230,74 +227,6 @@ final class SharedState implements AppState {
         }
         tellWatchersLater();
         startIfIdle();
-    }
-
-    /** Says that changes may have been missed, or rows lost. */
-    void markStale() {
-        synchronized (local) {
-            comparison = null;
-        }
-    }
-
-    /** Compares this copy with the store if that is due, and then gives the store whatever it lacks. It never fails. */
-    CompletableFuture<Boolean> catchUp() {
-        CompletableFuture<Boolean> start = new CompletableFuture<>();
-        CompletableFuture<Boolean> compared;
-        synchronized (local) {
-            if (comparison == null || !comparison.getNow(true)) {
-                comparison = start.thenCompose(unlocked -> compare()).exceptionally(alreadyLogged -> false);
-            }
-            compared = comparison;
-        }
-        start.complete(true);
-        return compared.thenCompose(before -> flush());
-    }
-
-    /** Loads every block, and every row of which this process has a copy. */
-    private CompletableFuture<Boolean> compare() {
-        List<Key> known = local.states().map(ScopeState::key).toList();
-        return loadBlocks(null)
-                .thenCompose(before -> inParts(known, Draft::state))
-                .thenCompose(before -> migrated ? completedFuture(true) : migrate())
-                .thenApply(before -> link.isReadable());
-    }
-
-    private CompletableFuture<Boolean> loadBlocks(@Nullable String cursor) {
-        return link.listed(app, cursor)
-                .thenComposeAsync(
-                        page -> {
-                            overhear(page.rows());
-                            return page.next() == null ? completedFuture(true) : loadBlocks(page.next());
-                        },
-                        link.background);
-    }
-
-    /** One step for each part, so that calls get their turn in between. */
-    private <T> CompletableFuture<Boolean> inParts(List<T> items, BiConsumer<Draft, T> action) {
-        CompletableFuture<Boolean> done = completedFuture(true);
-        for (int from = 0; from < items.size(); from += Batch.FULL) {
-            List<T> part = items.subList(from, Math.min(from + Batch.FULL, items.size()));
-            done = done.thenCompose(before -> run(draft -> {
-                part.forEach(item -> action.accept(draft, item));
-                return true;
-            }));
-        }
-        return done;
-    }
-
-    /** Takes over what release 0.1 has stored. */
-    private CompletableFuture<Boolean> migrate() {
-        return link.withFormat1(source -> source.readFormat1(app, this::takeOver))
-                .thenApply(done -> migrated = true);
-    }
-
-    private boolean takeOver(Map<String, Map<String, String>> hashes) {
-        long now = local.now();
-        inParts(
-                        Format1.parse(hashes, link.log),
-                        (draft, old) -> draft.change(old.key(), state -> Format1.merge(state, old, now)))
-                .join();
-        return !hasUnsent();
     }
 
     boolean hasUnsent() {

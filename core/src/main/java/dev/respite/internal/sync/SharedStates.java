@@ -51,7 +51,7 @@ final class SharedStates implements AppStates {
         }
         // If the store is away, the feed catches this app up with the others.
         if (link.isReadable()) {
-            state.catchUp().join();
+            state.catchUp.run().join();
         }
         return state;
     }

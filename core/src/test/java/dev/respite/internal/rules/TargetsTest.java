@@ -9,6 +9,7 @@ import dev.respite.http.Call;
 import dev.respite.limit.Block;
 import dev.respite.platform.Bucket;
 import dev.respite.platform.Kind;
+import dev.respite.platform.Platform;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Rule;
 import java.time.Duration;
@@ -114,6 +115,22 @@ class TargetsTest extends Scenario {
         assertThat(goes(guard, json(Call.of("POST", "https://a.example/send"), "{'to':{'room':'r1'}}")))
                 .isFalse();
         assertThat(goes(guard, Call.of("POST", "https://a.example/rooms/r2/messages")))
+                .isTrue();
+    }
+
+    @Test
+    void aUsersRuleFindsItsTargetByThePlatformsRoutes() {
+        Guard guard = guard(Platform.builder("chat")
+                        .routes("/rooms/:room/**")
+                        .build()
+                        .with(Rule.of("mine", Kind.WAIT).status(429).blocks(Bucket.ROUTE.byTarget("room"))))
+                .build();
+        Call toLobby = Call.of("POST", "https://a.example/rooms/lobby/messages");
+
+        assertThat(refuse(guard, toLobby, retryAfter(9)).scope().bucket())
+                .endsWith("POST /rooms/:room/messages for lobby");
+        assertThat(goes(guard, toLobby)).isFalse();
+        assertThat(goes(guard, Call.of("POST", "https://a.example/rooms/attic/messages")))
                 .isTrue();
     }
 
