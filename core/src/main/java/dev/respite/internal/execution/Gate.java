@@ -86,9 +86,7 @@ final class Gate {
             real = CompletableFuture.failedFuture(e);
         }
         // A listener must not run on the store's thread, where it would hold up every call.
-        @SuppressWarnings(
-                "UnnecessaryMethodReference") // Given the pool itself, two cores get a new thread for each task.
-        Executor listener = real.isDone() ? Runnable::run : ForkJoinPool.commonPool()::execute;
+        Executor listener = real.isDone() ? Runnable::run : ForkJoinPool.commonPool();
         return new Pending(real.handleAsync(
                         (admission, unaffordable) -> {
                             if (admission instanceof Denial denial) {

@@ -19,7 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Whoever writes holds this object's lock, and calls {@link #tellWatchers} once it has let go.
  */
 public final class LocalCopy {
-    @SuppressWarnings("UnnecessaryMethodReference") // Given the pool itself, two cores get a new thread for each task.
-    private static final Executor EACH_SECOND =
-            CompletableFuture.delayedExecutor(1_000, MILLISECONDS, ForkJoinPool.commonPool()::execute);
+    private static final Executor EACH_SECOND = CompletableFuture.delayedExecutor(1_000, MILLISECONDS);
 
     private record BlockChange(
             Key key, @Nullable Hold before, @Nullable Hold after) {}
