@@ -84,6 +84,27 @@ class LearnedRatesTest extends Scenario {
     }
 
     @Test
+    void accountsThatTakeASharedRateOneAfterAnotherAllTeachIt() {
+        List<Call> each =
+                IntStream.range(0, 100).mapToObj(id -> ITEMS.account("a" + id)).toList();
+
+        JobQueue queue = JobQueue.drain(List.of(guard), clock, each, 30, server("bucket", 20, ofSeconds(10)));
+
+        assertThat(queue.refused()).isLessThan(120);
+    }
+
+    @Test
+    void aRateIsLearnedInTheCostThatCallsState() {
+        Function<Call, Reply> server = server("bucket", 20, ofSeconds(10));
+        drain(ITEMS, 300, server);
+        clock.set(guard.estimate(ITEMS, 1).through());
+
+        guard.attempt(ITEMS.cost(10), () -> OK);
+
+        assertThat(waitOf(guard.check(ITEMS).orElseThrow())).isBetween(ofSeconds(3), ofSeconds(6));
+    }
+
+    @Test
     void aLimitOf20ASecondWithNoBurstPassesAtLeast14() {
         JobQueue queue = drain(ITEMS, 700, server("bucket", 1, ofMillis(50)));
 

@@ -64,6 +64,30 @@ class MetaPacingTest extends Scenario {
     }
 
     @Test
+    void aHeaderThatLagsDoesNotRenewTheBlockOfAQuotaThatHasComeBack() {
+        List<Instant> counted = new ArrayList<>();
+        JobQueue queue = new JobQueue(guard, clock, call -> {
+            Instant then = clock.instant().minusSeconds(30);
+            long shown = counted.stream()
+                    .filter(at -> !at.isAfter(then) && at.plusSeconds(3_600).isAfter(then))
+                    .count();
+            String header = "X-App-Usage: {\"call_count\":" + shown / 2 + "}";
+            if (counted.stream()
+                            .filter(at -> at.plusSeconds(3_600).isAfter(clock.instant()))
+                            .count()
+                    >= 200) {
+                return metaError(4, header);
+            }
+            counted.add(clock.instant());
+            return reply(200, "{}", header);
+        });
+
+        queue.add(SEARCH, "job", 300).runAll();
+
+        assertThat(clock.instant()).isBefore(START.plusSeconds(3_600 + 120));
+    }
+
+    @Test
     void afterARestartNoJobIsParkedBeyondTheNextReading() {
         appUsage(96);
 

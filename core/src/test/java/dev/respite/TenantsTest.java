@@ -3,6 +3,7 @@ package dev.respite;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Call;
@@ -14,8 +15,11 @@ import dev.respite.platform.Scope;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,6 +110,62 @@ class TenantsTest extends Scenario {
                 .extracting(JobQueue.Done::at)
                 .isEqualTo(due);
         assertThat(Duration.between(MIDNIGHT, clock.instant())).isLessThan(ofMinutes(12));
+    }
+
+    /** A server that takes two calls a second from the whole app, and says only 429. The guards share rows. */
+    private JobQueue onABareLimit(ManualRows rows, double laterWeight) {
+        List<Guard> guards = Stream.of(rows, rows.otherLink())
+                .map(link -> guard(Platforms.HTTP)
+                        .store(link.store())
+                        .tenantWeights(id -> id.equals("later") ? laterWeight : 1)
+                        .build())
+                .toList();
+        Deque<Instant> freedAt = new ArrayDeque<>();
+        JobQueue queue = new JobQueue(guards, clock, call -> {
+            freedAt.removeIf(at -> !at.isAfter(clock.instant()));
+            return freedAt.size() < 10
+                            && freedAt.add((freedAt.isEmpty() ? clock.instant() : freedAt.getLast()).plusMillis(500))
+                    ? OK
+                    : reply(429, "");
+        });
+        IntStream.range(0, 100).forEach(i -> queue.add(of("first").account("first" + i), "first" + i + "-", 8));
+        return queue;
+    }
+
+    @Test
+    void onALearnedRateASmallTenantDoesNotWaitForABacklog() {
+        JobQueue queue = onABareLimit(new ManualRows(), 1);
+        queue.runUntilThen(START.plusSeconds(100));
+
+        queue.add(of("small"), "small", 2).runUntil(START.plusSeconds(105));
+
+        assertThat(done(queue, "small", START, ofMinutes(2))).isEqualTo(2);
+        assertThat(done(queue, "first", START, ofMinutes(2))).isLessThan(400);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1, 50", "3, 1, 75", "1, 3, 25"})
+    void onALearnedRateBacklogsShareByWeightAndCost(double weight, int cost, int percent) {
+        JobQueue queue = onABareLimit(new ManualRows(), weight);
+        queue.runUntilThen(START.plusSeconds(100));
+
+        IntStream.range(0, 100)
+                .forEach(i -> queue.add(of("later").account("later" + i).cost(cost), "later" + i + "-", 4));
+        queue.runUntil(START.plusSeconds(220));
+
+        Instant from = START.plusSeconds(100);
+        assertThat(100 * done(queue, "later", from, ofMinutes(2)) / done(queue, "", from, ofMinutes(2)))
+                .isBetween(percent - 3L, percent + 3L);
+    }
+
+    @Test
+    void beyondItsShareABacklogLeavesTheWorkersFree() {
+        JobQueue queue = queue(guard(Platforms.HTTP).budget(DAILY)).add(of("big"), "big", 800);
+
+        queue.runAll();
+
+        assertThat(done(queue, "big", MIDNIGHT, ofSeconds(1))).isBetween(532L, 542L);
+        assertThat(done(queue, "big", MIDNIGHT, ofSeconds(31))).isEqualTo(800);
     }
 
     @Test

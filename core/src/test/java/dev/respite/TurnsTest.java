@@ -254,6 +254,25 @@ class TurnsTest extends Scenario {
     }
 
     @Test
+    void aFewJobsFindAnUnstatedDailyLimitBeforeTheRestComeBack() {
+        SimulatedLinkedIn linkedIn = new SimulatedLinkedIn(clock).memberDailyLimit(10);
+        Guard guard = guard(Platforms.LINKEDIN).build();
+        Call call = Call.of("GET", "https://api.linkedin.com/v2/userinfo").account("a");
+        Instant midnight = Instant.parse("2026-12-11T00:00:00Z");
+
+        List<Instant> turns = names(300).stream()
+                .map(job -> guard.attempt(call.job(job), () -> send(linkedIn, call)))
+                .filter(result -> result.isLeft())
+                .map(result -> result.getLeft().retryAt())
+                .toList();
+
+        assertThat(turns).isSorted().allMatch(turn -> turn.isBefore(midnight.plusSeconds(40)));
+        assertThat(turns)
+                .filteredOn(turn -> turn.isBefore(midnight.plusSeconds(20)))
+                .hasSizeBetween(11, 40);
+    }
+
+    @Test
     void anEstimateAllowsForTheLineAndSaysWhetherItIsAGuess() {
         Guard youTube = guard(Platforms.YOUTUBE).budget("units", 10_000).build();
         Call rate = Call.of("POST", "https://www.googleapis.com/youtube/v3/videos/rate");

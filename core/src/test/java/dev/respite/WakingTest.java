@@ -63,6 +63,22 @@ class WakingTest extends Scenario {
     }
 
     @Test
+    void itSleepsThroughRepliesThatChangeNothingForIt() {
+        Call other = TWEET.account("b");
+        assertThat(guard.attempt(other, () -> xWindow(200, 10, 3, 600)).isRight())
+                .isTrue();
+        var flying = List.of(inFlight(guard, other), inFlight(guard, other), inFlight(guard, other));
+        var waiting = guard.executeAsync(other, () -> completedFuture(OK), Runnable::run);
+
+        flying.get(0).complete(xWindow(200, 10, 2, 600));
+        flying.get(1).complete(xWindow(200, 10, 1, 600));
+        assertThat(waited).isEmpty();
+
+        flying.get(2).complete(reply(500, ""));
+        assertThat(waiting).isCompleted();
+    }
+
+    @Test
     void itSleepsOnceAndGoesAsSoonAsTheReplyFreesThePlace() {
         var waiting = guard.executeAsync(TWEET, () -> completedFuture(OK));
         assertThat(timers).containsExactly(ofSeconds(1));

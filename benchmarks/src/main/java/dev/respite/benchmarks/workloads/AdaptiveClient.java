@@ -28,7 +28,7 @@ final class AdaptiveClient implements Client {
     private final Timeline timeline;
     private final Map<Limit.Count, RateLimiterTokenBucket> limiters = new HashMap<>();
     private final Map<Integer, Integer> refusals = new HashMap<>();
-    private long wakeUps;
+    private final Map<Integer, Long> wakeUps = new HashMap<>();
 
     AdaptiveClient(Timeline timeline) {
         this.timeline = timeline;
@@ -39,7 +39,7 @@ final class AdaptiveClient implements Client {
         RateLimiterTokenBucket limiter =
                 limiters.computeIfAbsent(job.request().counts().get(0), count -> limiter());
         CompletableFuture<Void> permit = limiter.acquireAsync();
-        wakeUps += permit.isDone() ? 0 : 1;
+        wakeUps.merge(job.id(), permit.isDone() ? 0L : 1L, Long::sum);
         return permit.thenCompose(granted -> send.get()).thenApply(reply -> {
             if (reply.status() < 400) {
                 limiter.updateRateAfterSuccess();
@@ -56,7 +56,7 @@ final class AdaptiveClient implements Client {
 
     @Override
     public long wakeUps() {
-        return wakeUps;
+        return wakeUps.values().stream().max(Long::compare).orElse(0L);
     }
 
     private RateLimiterTokenBucket limiter() {

@@ -8,6 +8,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.respite.benchmarks.workloads.Job.Request;
 import dev.respite.platform.Platforms;
+import dev.respite.testkit.SimulatedDiscord;
 import dev.respite.testkit.SimulatedHttp;
 import dev.respite.testkit.SimulatedX;
 import java.time.Duration;
@@ -36,6 +37,8 @@ final class Bursts {
                             Bursts::onAReportedWindow,
                             Figure.WAKE_UPS.atMost(3),
                             DEFERRALS.atMost(0))
+                    .withWorkers(1000),
+            Workload.of("waiters-discord", 600, 1000, Bursts::onDiscord, Figure.WAKE_UPS.atMost(3), DEFERRALS.atMost(0))
                     .withWorkers(1000));
 
     private Bursts() {}
@@ -73,6 +76,16 @@ final class Bursts {
         Request post = Request.of(UnstatedLimits.POST, 0, second.costing(1));
         scene.add(1, post);
         scene.add(ofSeconds(4), scene.size - 1, post);
+    }
+
+    /** All come at once to one channel, of whose bucket nothing is known yet. */
+    private static void onDiscord(Scene scene) {
+        scene.platform = Platforms.DISCORD;
+        scene.maxWait = ofHours(1);
+        scene.server = () -> Server.of(SimulatedDiscord::new);
+        String message = "POST https://discord.com/api/v10/channels/{id}/messages";
+        scene.add(
+                scene.size, Request.of(message, 0, Limit.fixed(5, ofSeconds(5)).costing(1)));
     }
 
     /** A bucket of five in five seconds, as Discord has for a channel, here reported in the IETF's fields. */

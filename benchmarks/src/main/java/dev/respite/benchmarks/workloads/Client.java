@@ -12,7 +12,7 @@ interface Client {
     /** Gives when to try the job again, or nothing if the client is finished with it. The worker is busy until then. */
     CompletableFuture<Optional<Instant>> attempt(Job job, Supplier<CompletableFuture<Response>> send);
 
-    /** How often the client has woken a worker that it kept waiting. */
+    /** The most that the client has woken the worker of one job, which it kept waiting. */
     default long wakeUps() {
         return 0;
     }

@@ -27,10 +27,7 @@ record Figure(String name, String pattern, ToDoubleFunction<Run> measure) {
     static final Figure LOST =
             new Figure("lost", "%,.0f", run -> run.jobs().size() - run.done().size());
     static final Figure DOUBLED = new Figure("done twice", "%,.0f", Run::doubled);
-    static final Figure WAKE_UPS = new Figure(
-            "wake-ups a job",
-            "%,.1f",
-            run -> (double) run.wakeUps() / run.jobs().size());
+    static final Figure WAKE_UPS = new Figure("most wake-ups of one job", "%,.0f", Run::wakeUps);
 
     /** What every table shows. */
     static final List<Figure> COLUMNS = List.of(REFUSED, REFUSED_SHARE, DEFERRALS, OUT_OF_ORDER, TIME);

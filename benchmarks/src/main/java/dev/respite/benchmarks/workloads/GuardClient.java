@@ -28,7 +28,7 @@ final class GuardClient implements Client {
     private final Timeline timeline;
     private final boolean namesJobs;
     private long attempts;
-    private long wakeUps;
+    private final Map<Integer, Long> wakeUps = new HashMap<>();
 
     GuardClient(Scene scene, int instances, Timeline timeline, boolean statesQuotas) {
         this.timeline = timeline;
@@ -53,7 +53,7 @@ final class GuardClient implements Client {
         return guard.executeAsync(
                         calls.computeIfAbsent(job.id(), id -> describe(job)),
                         () -> send.get().thenApply(reply -> Reply.of(reply.status(), reply.headers(), reply.body())),
-                        this::wake)
+                        step -> wake(job, step))
                 .handle((reply, failure) -> {
                     if (failure instanceof BlockedException blocked) {
                         return Optional.of(blocked.block().retryAt());
@@ -68,11 +68,11 @@ final class GuardClient implements Client {
 
     @Override
     public long wakeUps() {
-        return wakeUps;
+        return wakeUps.values().stream().max(Long::compare).orElse(0L);
     }
 
-    private void wake(Runnable step) {
-        wakeUps++;
+    private void wake(Job job, Runnable step) {
+        wakeUps.merge(job.id(), 1L, Long::sum);
         timeline.after(Duration.ZERO, step);
     }
 

@@ -12,7 +12,7 @@ import java.util.TreeSet;
  *
  * @param done the jobs that the server accepted, in the order in which those calls left
  * @param deferrals how often a job went back into the queue, whether or not it had been sent
- * @param wakeUps how often a waiting worker was woken
+ * @param wakeUps the most that one job's waiting worker was woken
  * @param doubled calls that the server accepted for a job that was already done
  * @param time until the last reply
  */

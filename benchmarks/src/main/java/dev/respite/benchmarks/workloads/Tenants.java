@@ -1,6 +1,7 @@
 package dev.respite.benchmarks.workloads;
 
 import static dev.respite.benchmarks.workloads.Figure.DEFERRALS;
+import static dev.respite.benchmarks.workloads.Figure.REFUSED_SHARE;
 import static dev.respite.benchmarks.workloads.Figure.TIME;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMinutes;
@@ -21,9 +22,14 @@ final class Tenants {
     private static final int SMALL_TENANTS = 40;
     private static final int X_CAP = 1000;
     private static final int SMALL_POSTS = 500;
+    private static final Draw BARE = Limit.tokenBucket(2, 20).forTheApp().costing(1);
+    private static final int BARE_WINDOW = 600;
 
     private static final Target PROMPT = Figure.delay("small tenants' 99th-percentile delay", Tenants::isSmall)
             .atMost(5);
+
+    private static final Target EVEN_SHARES = new Target(
+            new Figure("the later one's share of the next three windows", "%.1f%%", Tenants::laterShare), 45, 55);
 
     static final List<Workload> ALL = List.of(
             Workload.of(
@@ -61,16 +67,23 @@ final class Tenants {
                                     "%.1f%%",
                                     run -> 100 - 100 * sent(run, job -> true, ofDays(0), ofDays(3)) / (3 * X_CAP))
                             .atMost(2)),
+            Workload.of("tenants-two", 6, 10, Tenants::twoBig, EVEN_SHARES),
             Workload.of(
-                    "tenants-two",
+                    "tenants-bare",
                     6,
                     10,
-                    Tenants::twoBig,
-                    new Target(
-                            new Figure(
-                                    "the later one's share of the next three windows", "%.1f%%", Tenants::laterShare),
-                            45,
-                            55)));
+                    Tenants::bigAndSmallOnABareLimit,
+                    PROMPT,
+                    REFUSED_SHARE.atMost(5),
+                    TIME.atMost(1.15)),
+            Workload.of(
+                    "tenants-bare-two",
+                    6,
+                    10,
+                    Tenants::twoBigOnABareLimit,
+                    EVEN_SHARES,
+                    REFUSED_SHARE.atMost(5),
+                    TIME.atMost(1.15)));
 
     private Tenants() {}
 
@@ -88,10 +101,13 @@ final class Tenants {
     private static void bigAndSmall(Scene scene, String line, Limit limit) {
         Draw draw = limit.costing(1);
         scene.add(scene.size * limit.size, Request.of(line, 0, draw).forTenant("big"));
-        long span = limit.window().multipliedBy(scene.size).toMillis();
-        for (int i = 0; i < scene.size * limit.size / 20; i++) {
+        addSmall(scene, line, draw, scene.size * limit.size / 20, limit.window().multipliedBy(scene.size));
+    }
+
+    private static void addSmall(Scene scene, String line, Draw draw, int jobs, Duration span) {
+        for (int i = 0; i < jobs; i++) {
             int tenant = 1 + scene.random.nextInt(SMALL_TENANTS);
-            Duration due = Duration.ofMillis(scene.random.nextLong(span));
+            Duration due = Duration.ofMillis(scene.random.nextLong(span.toMillis()));
             scene.add(due, 1, Request.of(line, tenant, draw).forTenant("small-" + tenant));
         }
     }
@@ -124,6 +140,26 @@ final class Tenants {
         int jobs = scene.size * draw.limit().size;
         scene.add(jobs, Request.of(BLUESKY_READ, 0, draw).forTenant("first"));
         scene.add(ofSeconds(450), jobs, Request.of(BLUESKY_READ, 1, draw).forTenant("later"));
+    }
+
+    /** The server takes two calls a second from the whole app, and says only 429. A window is five minutes of that. */
+    private static void bigAndSmallOnABareLimit(Scene scene) {
+        addBareBacklog(scene, "big", 100, Duration.ZERO);
+        addSmall(scene, UnstatedLimits.POST, BARE, scene.size * BARE_WINDOW / 20, ofMinutes(5L * scene.size));
+    }
+
+    private static void twoBigOnABareLimit(Scene scene) {
+        addBareBacklog(scene, "first", 100, Duration.ZERO);
+        addBareBacklog(scene, "later", 200, ofSeconds(450));
+    }
+
+    private static void addBareBacklog(Scene scene, String tenant, int firstAccount, Duration dueAfter) {
+        for (int account = firstAccount; account < firstAccount + 100; account++) {
+            scene.add(
+                    dueAfter,
+                    scene.size * BARE_WINDOW / 100,
+                    Request.of(UnstatedLimits.POST, account, BARE).forTenant(tenant));
+        }
     }
 
     private static double laterShare(Run run) {

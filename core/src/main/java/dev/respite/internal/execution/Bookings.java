@@ -84,7 +84,22 @@ final class Bookings {
     long numberIn(Key key, Numbers numbers) {
         Turn.Place place = turn == null ? null : turn.placeIn(key);
         boolean justRefused = turn == null && !isNewcomer();
-        return justRefused ? numbers.front() : numbers.of(place == null ? Numbers.NONE : place.number(), place != null);
+        return justRefused
+                ? numbers.front(callerIn(key))
+                : numbers.of(callerIn(key), place == null ? Numbers.NONE : place.number(), place != null);
+    }
+
+    /** Tenants share only the app's rate. An account's calls keep one order, whoever they are for. */
+    private Numbers.Caller callerIn(Key key) {
+        int cost = 1;
+        for (Draw draw : draws) {
+            cost = draw.isLearnedRate() && draw.key().equals(key)
+                    ? draw.charge().cost()
+                    : cost;
+        }
+        return key.isAppWide() && call.tenantWeight() > 0
+                ? new Numbers.Caller(call.call().tenant(), call.tenantWeight(), cost)
+                : new Numbers.Caller("", 1, cost);
     }
 
     private long useNumber(Key key, boolean goes) {
@@ -92,7 +107,7 @@ final class Bookings {
             return Numbers.NONE;
         }
         long number = numberIn(key, rate.numbers());
-        draft.change(key, state -> state.with(rate.with(number, goes), now));
+        draft.change(key, state -> state.with(rate.with(callerIn(key), number, goes), now));
         return number;
     }
 
@@ -100,7 +115,8 @@ final class Bookings {
     int unitsIn(Key key) {
         int units = 1;
         for (Draw draw : draws) {
-            units = (draw.key().equals(key) || draw.line().equals(key)) && !draw.isColdStart()
+            boolean isBudget = !draw.isColdStart() && !draw.isLearnedRate();
+            units = isBudget && (draw.key().equals(key) || draw.line().equals(key))
                     ? Math.max(units, draw.charge().cost())
                     : units;
         }

@@ -88,10 +88,15 @@ record Draw(Charge charge, Count count, @Nullable FairShare share) {
 
     /** As a {@code Block} names it. */
     String rule() {
-        if (isLearnedRate()) {
-            return LearnedRate.NAME;
-        }
-        return isColdStart() ? "cold-start" : "budget." + Terms.budgetOf(count.name());
+        return ruleOf(count);
+    }
+
+    static String ruleOf(Count count) {
+        return switch (count) {
+            case LearnedRate _ -> LearnedRate.NAME;
+            case ColdStart _ -> "cold-start";
+            default -> "budget." + Terms.budgetOf(count.name());
+        };
     }
 
     /** No wait would ever let such a call through. A built-in cost is never blamed for what a header claims. */

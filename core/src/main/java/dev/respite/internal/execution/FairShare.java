@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * line of its own, behind three things: that first line, the shares of the other tenants with a backlog, and a reserve
  * for those who have yet to call.
  *
- * <p>Say a window takes 1,000 calls, and small tenants made 50 in the last. A tenant with a backlog then gets 750 at
- * once. It leaves the 50, and a cushion of a fifth of the limit, which shrinks to nothing as the window runs out. So its
+ * <p>Say a window takes 1,000 calls, and small tenants made 50 in the last. A tenant with a backlog then gets 750 within
+ * a minute or so. It leaves the 50, and a cushion of a fifth of the limit, which shrinks to nothing as the window runs out. So its
  * next 200 calls get turns spread over the window, and nothing is wasted. If a second tenant has a backlog too, each of
  * its calls counts as two.
  */
@@ -35,6 +35,9 @@ final class FairShare {
 
     /** The most milliseconds between a backlog's turns as a window opens. In one burst they would occupy every worker. */
     private static final long SPACING = 100;
+
+    /** How many calls beyond its share a tenant sends at full speed, before they are spaced like that too. */
+    private static final long BURST = 32;
 
     /** A rolling limit has no end to shrink a cushion towards, so a small one stays for good. */
     private static final int ROLLING_RESERVE_PERCENT = 4;
@@ -106,15 +109,16 @@ final class FairShare {
         return count.refillsAtOnce() ? count.horizon(charge, at) : at + count.window(charge);
     }
 
-    /**
-     * The fair share allows for one tenant more than has been seen, or the first to call would have it all. It is a share
-     * of this window, so little of it may be booked ahead in the next.
-     */
-    private boolean asksTooMuch() {
+    /** It allows for one tenant more than has been seen, or the first to call would have it all. */
+    private long fairShare() {
         double all = Math.max(demand.lastWeight(), demand.weight() + (firstInWindow ? weight : 0)) + 1;
-        long capacity = count.capacityPerWindow(charge);
-        return use.asked() + charge.cost() > capacity * Math.max(LEAST_SHARE, weight / all)
-                || use.asked() - use.used() > capacity * LEAST_SHARE;
+        return (long) (count.capacityPerWindow(charge) * Math.max(LEAST_SHARE, weight / all));
+    }
+
+    /** The fair share is one of this window, so little of it may be booked ahead in the next. */
+    private boolean asksTooMuch() {
+        return use.asked() + charge.cost() > fairShare()
+                || use.asked() - use.used() > count.capacityPerWindow(charge) * LEAST_SHARE;
     }
 
     /** The scope in whose line the call waits. */
@@ -188,7 +192,11 @@ final class FairShare {
             // A turn that was promised is kept at the cost of half the cushion, or every small call would move them
             // all.
             boolean kept = onTime && start + afterCushion(2 * (spare - units), capacity, window) <= from;
-            return kept ? from : Math.max(from, start + afterCushion(spare - units, capacity, window));
+            long beyondShare = onTime || then.start() != demand.start()
+                    ? 0
+                    : use.used() + units - fairShare() - BURST * charge.cost();
+            long opens = then.start() + spaced(beyondShare, capacity, window);
+            return kept ? from : Math.max(Math.max(from, opens), start + afterCushion(spare - units, capacity, window));
         }
         // Demand beyond the cushion may have been a passing peak, so each further window expects half as much of it.
         long usable = charge.usable(capacity);
@@ -202,9 +210,13 @@ final class FairShare {
         windows += (left - 1) / perWindow;
         long inWindow = (left - 1) % perWindow + 1;
         long opens = count.turnAt(charge, room + windows * usable + charge.cost(), from);
-        long spaced = (long)
-                Math.min((double) inWindow / charge.cost() * SPACING, (1 - CUSHION) * window * inWindow / perWindow);
-        return opens + Math.max(spaced, afterCushion(perWindow - inWindow, capacity, window));
+        return opens
+                + Math.max(spaced(inWindow, perWindow, window), afterCushion(perWindow - inWindow, capacity, window));
+    }
+
+    /** How long a backlog takes over so many units, if it is not to occupy every worker. */
+    private long spaced(long units, long perWindow, long window) {
+        return (long) Math.min((double) units / charge.cost() * SPACING, (1 - CUSHION) * window * units / perWindow);
     }
 
     /** How far into a window the cushion has shrunk to what a call would leave. */

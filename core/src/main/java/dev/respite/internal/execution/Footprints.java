@@ -67,7 +67,7 @@ final class Footprints {
             charges.add(charge(claim, call));
         }
         Key own = Key.account(call.account(), route.lane());
-        rates.addCharges(charges, call.account(), route.name());
+        rates.addCharges(charges, call, route.name());
         RouteMemory.Known known = memory.of(route.name());
         addColdStart(charges, Key.account(call.account(), route.name()), known);
         addColdStart(charges, Key.app(route.name()), known);

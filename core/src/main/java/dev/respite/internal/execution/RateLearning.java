@@ -53,16 +53,33 @@ final class RateLearning {
     }
 
     /** Adds only the rates that this process has met, so that no call reads a row just to find that there is none. */
-    void addCharges(List<Charge> charges, String account, String route) {
+    void addCharges(List<Charge> charges, Call call, String route) {
         long now = engine.now();
-        Key own = Key.account(account, route);
+        Key own = Key.account(call.account(), route);
         boolean shared = known(Key.app(route), now) != null;
         if (known(own, now) != null || (!shared && isContested(route))) {
-            charges.add(new Charge(own, TERMS, 1, false, 0, engine.state.instance()));
+            charges.add(new Charge(own, TERMS, costOf(call, charges), false, 0, engine.state.instance()));
         }
         if (shared) {
-            charges.add(new Charge(Key.app(route), TERMS, 1, false, 0, engine.state.instance()));
+            charges.add(new Charge(Key.app(route), TERMS, costOf(call, charges), false, 0, engine.state.instance()));
         }
+    }
+
+    /**
+     * The cost that the caller states, unless it is the price in a budget that is known to exist. YouTube's 1,600 units for
+     * an upload say nothing about a rate that it enforces beside its quota.
+     */
+    private static int costOf(Call call, List<Charge> charges) {
+        int cost = Math.max(1, call.cost().orElse(1));
+        for (Charge charge : charges) {
+            boolean known = charge.terms().isReported()
+                    ? charge.terms().documented() > 0
+                    : charge.terms().type() != Terms.Type.LEARNED_RATE;
+            if (known && charge.cost() == cost) {
+                return 1;
+            }
+        }
+        return cost;
     }
 
     /** Whose rate a call has exceeded; or null if this limit is not one to learn a rate from. */
@@ -80,8 +97,12 @@ final class RateLearning {
         boolean first = rate == null || !rate.wasRefused();
         Key app = Key.app(own.bucket());
         LearnedRate shared = known(app, now);
+        if (first && refusedLately.suspect(app.scope(), call.account(), now)) {
+            contestedUntil.values().removeIf(until -> until <= now);
+            contestedUntil.put(app.bucket(), now + Widening.MINUTE);
+        }
         if (shared != null) {
-            return first || shared.isBrieflyShut() ? app : own;
+            return first || shared.isBrieflyShut() || isContested(app.bucket()) ? app : own;
         }
         if (!first) {
             return crowdedUntil.getOrDefault(app.bucket(), 0L) > now
@@ -92,10 +113,6 @@ final class RateLearning {
         if (refusedByDozens.suspect(app.scope(), call.account(), now)) {
             crowdedUntil.values().removeIf(until -> until <= now);
             crowdedUntil.put(app.bucket(), now + Widening.MINUTE);
-        }
-        if (refusedLately.suspect(app.scope(), call.account(), now)) {
-            contestedUntil.values().removeIf(until -> until <= now);
-            contestedUntil.put(app.bucket(), now + Widening.MINUTE);
         }
         boolean atOnce =
                 rate != null && rate.climb().inARow() == 0 && refusedAtOnce.suspect(app.scope(), call.account(), now);

@@ -150,9 +150,9 @@ final class TurnFinder {
         return Math.max(SHORTEST_GRACE, Math.min(count.window(charge) / 4, LONGEST_GRACE));
     }
 
-    /** A line counts in the units of its scope's dearest budget, so they are scaled to this one's. */
+    /** A line counts in the units of its scope's dearest budget, so they are scaled to this one's. Numbers need no scaling. */
     private long need(Draw draw, long unitsAhead) {
         int cost = draw.charge().cost();
-        return unitsAhead * cost / bookings.unitsIn(draw.key()) + cost * calls;
+        return (draw.isLearnedRate() ? unitsAhead : unitsAhead * cost / bookings.unitsIn(draw.key())) + cost * calls;
     }
 }

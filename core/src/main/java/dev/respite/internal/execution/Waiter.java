@@ -5,6 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.respite.internal.execution.Admission.Denial;
 import dev.respite.internal.state.Key;
+import dev.respite.internal.state.ReportedWindow;
+import dev.respite.internal.state.ScopeState;
 import dev.respite.internal.state.Turn;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -149,6 +151,16 @@ final class Waiter {
         }
     }
 
+    /** Whether the window that it waits for is still spent by calls in flight, so that a reply has changed nothing for it. */
+    private boolean isUndecided(Key awaited, Denial denial) {
+        ScopeState state = engine.state.local().state(awaited);
+        return state != null
+                && state.counts().stream()
+                        .anyMatch(count -> count instanceof ReportedWindow window
+                                && denial.block().rule().equals(Draw.ruleOf(window))
+                                && window.isUndecided(engine.now()));
+    }
+
     /** Returns how long to sleep at most. */
     private long register(Denial denial, long wait, long newsSeen, CompletableFuture<Boolean> woken) {
         Key awaited = denial.awaited();
@@ -159,7 +171,7 @@ final class Waiter {
         }
         synchronized (this) {
             queuedAt = awaited;
-            int ahead = engine.waiters.awaitReply(awaited, number, newsSeen, woken);
+            int ahead = engine.waiters.awaitReply(awaited, number, newsSeen, () -> isUndecided(awaited, denial), woken);
             if (ahead > 0) {
                 // The caller ahead wakes it. That one may be waiting for this very thread, so it does not rely on that.
                 return wait * (1 + 2L * ahead);

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,8 @@ final class Waiters {
 
     private static final int MOST_AWAKE = 64;
 
+    private static final BooleanSupplier NEVER = () -> false;
+
     /** The callers that wait for a reply in one scope, by the order in which they were first held. */
     private static final class ReplyQueue {
         final NavigableMap<Long, CompletableFuture<Boolean>> waiting = new TreeMap<>();
@@ -40,6 +43,9 @@ final class Waiters {
 
         /** How many have gone since one was woken in vain. */
         int goneInARow;
+
+        /** Whether the first of them would only have to wait for another reply. */
+        BooleanSupplier inVain = NEVER;
     }
 
     /** Set while this thread is waking a caller. */
@@ -90,8 +96,12 @@ final class Waiters {
         }
     }
 
-    /** Queues a caller for the next reply in a scope. Returns 0 if it is first, or else the most that can be ahead of it. */
-    int awaitReply(Key key, long number, long newsSeen, CompletableFuture<Boolean> woken) {
+    /**
+     * Queues a caller for the next reply in a scope. Returns 0 if it is first, or else the most that can be ahead of it.
+     *
+     * @param inVain is asked after each reply, and lets the caller sleep on
+     */
+    int awaitReply(Key key, long number, long newsSeen, BooleanSupplier inVain, CompletableFuture<Boolean> woken) {
         int ahead;
         boolean missedReply;
         synchronized (this) {
@@ -101,6 +111,7 @@ final class Waiters {
             ahead = first ? 0 : queue.waiting.size() - 1;
             missedReply = closed || (first && (isNew ? news.get() != newsSeen : queue.replied));
             queue.replied &= !first;
+            queue.inVain = first ? inVain : queue.inVain;
             queue.goneInARow = isNew ? queue.goneInARow : 0;
         }
         if (missedReply) {
@@ -118,6 +129,7 @@ final class Waiters {
             queue.waiting.remove(number);
             if (first) {
                 news.incrementAndGet();
+                queue.inVain = NEVER;
             }
             if (queue.waiting.isEmpty()) {
                 queues.remove(key);
@@ -139,7 +151,7 @@ final class Waiters {
         List<CompletableFuture<Boolean>> first;
         synchronized (this) {
             ReplyQueue queue = queues.get(key);
-            first = queue == null ? List.of() : signal(queue, 1);
+            first = queue == null || queue.inVain.getAsBoolean() ? List.of() : signal(queue, 1);
         }
         wake(first);
     }

@@ -100,8 +100,8 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
         return hasPace() && inARow > LONE_AFTER;
     }
 
-    Climb passed() {
-        return new Climb(measured, current.plus(1, 0), refusedPace, inARow + 1);
+    Climb passed(int calls) {
+        return new Climb(measured, current.plus(calls, 0), refusedPace, inARow + calls);
     }
 
     Climb took(double millis) {

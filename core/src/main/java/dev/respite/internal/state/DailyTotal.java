@@ -26,6 +26,11 @@ public record DailyTotal(
     /** Beyond so many days, a change of the clocks no longer matters. */
     private static final int EXACT_DAYS = 40;
 
+    /** How long after midnight the first calls are given to find a limit that nobody has stated. */
+    private static final long SCOUTING = 30_000;
+
+    private static final long FEW_CALLS = 16;
+
     /**
      * The platform has refused a call until midnight.
      *
@@ -38,15 +43,22 @@ public record DailyTotal(
         return turnAt(charge.terms().limit(), charge, units, from);
     }
 
-    /** A backlog behind a limit that nobody has stated is spread over the days by what a whole day has let pass. */
+    /**
+     * A backlog behind a limit that nobody has stated is spread over the days by what a whole day has let pass. Until one
+     * has been counted, a few more than are likely to fit come back first and find the limit. The rest would otherwise be
+     * put off again for each second that this takes.
+     */
     @Override
     public long turnAfterHold(Charge charge, long units, long holdEnd) {
         long limit = charge.terms().limit();
-        return turnAt(
-                limit == 0 && refusal != null && holdEnd >= refusal.midnight ? refusal.passed : limit,
-                charge,
-                units,
-                holdEnd);
+        if (limit > 0 || refusal == null || holdEnd < refusal.midnight) {
+            return turnAt(limit, charge, units, holdEnd);
+        }
+        if (refusal.passed > 0) {
+            return turnAt(refusal.passed, charge, units, holdEnd);
+        }
+        long scouts = charge.terms().assumed() * 3 / 2 + FEW_CALLS * charge.cost();
+        return units <= scouts ? holdEnd : holdEnd + SCOUTING + units / charge.cost();
     }
 
     private long turnAt(long limit, Charge charge, long units, long from) {

@@ -2,7 +2,7 @@ package dev.respite.internal.state;
 
 /**
  * A limit that shows itself only in refusals. Calls go evenly, at the pace that a {@link Climb} has reached, in the order
- * of their {@link Numbers}.
+ * of their {@link Numbers}. A call of cost 3 counts as three.
  *
  * <p>One refusal measures nothing, and may be a stray. Until calls have passed between two there is no pace: one call flies,
  * and one more for each that passes.
@@ -89,11 +89,11 @@ public record LearnedRate(
     }
 
     /** This rate with a number given to a call that waits, or with that of a call that goes marked as served. */
-    public LearnedRate with(long number, boolean goes) {
+    public LearnedRate with(Numbers.Caller caller, long number, boolean goes) {
         if (goes && mayBeStray() && numbers.ahead(number) > 0) {
             return this;
         }
-        Numbers changed = goes ? numbers.serve(number) : numbers.issue(number);
+        Numbers changed = numbers.with(caller, number, goes);
         return new LearnedRate(climb, nextAt, firstRefusedAt, refusedAt, pausedUntil, changed, flight);
     }
 
@@ -121,15 +121,17 @@ public record LearnedRate(
     @Override
     public long turnAt(Charge charge, long units, long from) {
         long next = Math.max((long) nextAt, pausedUntil);
+        // A call pays after it has gone, by the gap that it leaves, so its own cost does not delay it.
+        long ahead = units - charge.cost();
         if (climb.hasPace()) {
-            return Math.max(from, early(next, climb.timeAtLeast(units - 1), climb.isRough() ? ROUGH_REACH : REACH));
+            return Math.max(from, early(next, climb.timeAtLeast(ahead), climb.isRough() ? ROUGH_REACH : REACH));
         }
         long room = allowedInFlight(from) - flight.units(from);
-        if (units <= room || (room > 0 && mayBeStray() && climb.inARow() > 0)) {
+        if (ahead < room || (room > 0 && mayBeStray() && climb.inARow() > 0)) {
             return Math.max(from, next);
         }
         double shut = mayBeStray() ? SECOND : Math.max(SECOND, climb.measured().millis());
-        double wait = ROUND_TRIP + (units - room) * shut / HOPED_CALLS / allowedInFlight(from);
+        double wait = ROUND_TRIP + (ahead + 1 - room) * shut / HOPED_CALLS / allowedInFlight(from);
         return Math.max(from, early(flight.units(from) > 0 ? Math.max(from, next) : next, wait, BLIND_REACH));
     }
 
@@ -146,7 +148,7 @@ public record LearnedRate(
 
     @Override
     public LearnedRate take(Charge charge, long now) {
-        double gap = climb.hasPace() ? 1 / climb.pace() : 0;
+        double gap = climb.hasPace() ? charge.cost() / climb.pace() : 0;
         // A longer silence was not the limit's doing: nobody asked.
         double late = Math.max(0, now - Math.max(nextAt, (double) pausedUntil));
         double busy = gap + (late <= (climb.hasPace() ? gap : 2 * ROUND_TRIP) ? late : 0);
@@ -165,7 +167,8 @@ public record LearnedRate(
     public LearnedRate settle(Receipt receipt) {
         Climb after = climb;
         if (receipt.outcome() == Receipt.Outcome.ACCEPTED) {
-            after = receipt.sentAt() < refusedAt ? climb.amended(1, 0) : climb.passed();
+            int cost = receipt.charge().cost();
+            after = receipt.sentAt() < refusedAt ? climb.amended(cost, 0) : climb.passed(cost);
         }
         return new LearnedRate(after, nextAt, firstRefusedAt, refusedAt, pausedUntil, numbers, flight.land(receipt));
     }

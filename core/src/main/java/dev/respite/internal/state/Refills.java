@@ -20,6 +20,17 @@ record Refills(long room, long perWindow) {
         }
     }
 
+    /** As {@link #slotOf(long, int)}, where somebody else takes a part of the first windows. */
+    Slot slotOf(long units, int cost, Outsider outsider) {
+        long shared = Math.max(1, (perWindow - outsider.units()) / cost) * cost;
+        Slot near = new Refills(room, shared).slotOf(units, cost);
+        if (near.window < outsider.reach()) {
+            return near;
+        }
+        Slot far = slotOf(units - outsider.reach() * shared, cost);
+        return new Slot(outsider.reach() + far.window, far.call, far.callsPerWindow);
+    }
+
     /** With 3 left and 10 a window, the 15th unit is the second call of window 1. What cannot buy a call is lost. */
     Slot slotOf(long units, int cost) {
         long callsPerWindow = Math.max(1, perWindow / cost);

@@ -15,7 +15,7 @@ import dev.respite.platform.Basis;
  * shape is assumed until a reply confirms it.
  *
  * @param reported what the replies say is left, which does not allow for the calls in flight
- * @param counted what is left by our own count, which does
+ * @param counted what is left by our own count, which does, but which leaves out what others spend
  * @param contested whether somebody else has been seen to spend from this window, or if it is assumed, from the last
  * @param earliestReset the window ends after this; for an assumed window, when the one before it ended
  * @param resetAt the window has ended by this
@@ -67,7 +67,9 @@ public record ReportedWindow(
         Source next = source == Source.DOCUMENTATION ? source : Source.LAST_WINDOW;
         return new ReportedWindow(
                 name,
-                shape,
+                source == Source.REPLY
+                        ? shape.beside(shape.outsider().after(contested ? counted - reported : 0))
+                        : shape,
                 next,
                 shape.size(),
                 left,
@@ -81,6 +83,21 @@ public record ReportedWindow(
     private long left(long now) {
         long atLeast = reported - flight.units(now);
         return contested ? atLeast : Math.max(atLeast, counted);
+    }
+
+    /**
+     * What is left for us. Beside an outsider that is the rest of our part of the window, or once that is used, the same
+     * fraction of what it has not taken after all.
+     */
+    private long room(Charge charge, long now) {
+        Outsider outsider = shape.outsider();
+        if (outsider.reach() == 0) {
+            return left(now);
+        }
+        long flying = flight.units(now);
+        long ourPart = Math.min(counted - outsider.units(), reported);
+        long fraction = (long) reported * (shape.size() - outsider.units()) / shape.size() - flying;
+        return Math.max(Math.max(ourPart, fraction), Math.min(left(now), flying == 0 ? charge.cost() : 0));
     }
 
     /** The window's size, or the user's cap on it. */
@@ -98,11 +115,11 @@ public record ReportedWindow(
     @Override
     public long turnAt(Charge charge, long units, long from) {
         ReportedWindow window = at(from);
-        Refills refills = new Refills(window.left(from) - withheld(charge), shape.size() - withheld(charge));
+        Refills refills = new Refills(window.room(charge, from) - withheld(charge), shape.size() - withheld(charge));
         if (units <= refills.room()) {
             return from;
         }
-        Refills.Slot slot = refills.slotOf(units, charge.cost());
+        Refills.Slot slot = refills.slotOf(units, charge.cost(), window.shape.outsider());
         long lag = window.source == Source.REPLY ? 0 : shape.cycle() - shape.period();
         return window.resetAt + lag + slot.window() * shape.cycle() + slot.stagger(shape.period());
     }
@@ -131,7 +148,9 @@ public record ReportedWindow(
     @Override
     public long flightRoom(Charge charge, long now) {
         ReportedWindow window = at(now);
-        return contested && window.source != Source.REPLY
+        return contested
+                        && window.source != Source.REPLY
+                        && window.shape.outsider().reach() == 0
                 ? window.flight.allowance(Math.max(charge.cost(), shape.size() / 2), now) - window.flight.units(now)
                 : Long.MAX_VALUE;
     }
@@ -140,6 +159,15 @@ public record ReportedWindow(
     public boolean mayFitAfterReplies(Charge charge, long units, long now) {
         ReportedWindow window = at(now);
         return window.flight.units(now) > 0 && units <= window.reported - withheld(charge);
+    }
+
+    /** Whether nothing is left for now, but the calls in flight may yet turn out to have left something. */
+    public boolean isUndecided(long now) {
+        return now < resetAt
+                && shape.outsider().reach() == 0
+                && left(now) <= 0
+                && reported > 0
+                && flight.units(now) > 0;
     }
 
     @Override
@@ -186,14 +214,14 @@ public record ReportedWindow(
     private ReportedWindow withoutReading(Receipt receipt) {
         int cost = receipt.charge().cost();
         if (receipt.counted() == 0) {
-            return with(reported, Math.min(reported, counted + cost), answeredAt, flight);
+            return with(reported, contested ? counted + cost : Math.min(reported, counted + cost), answeredAt, flight);
         }
         if (source == Source.LAST_WINDOW && !shape.sizeStated() && receipt.outcome() == Receipt.Outcome.ACCEPTED) {
             // The size was only inferred, perhaps from a single reply, and the server no longer speaks of it.
             return unread(name, Flight.NONE);
         }
         // A later call's reply may already include this one, so it never takes the figure below our own count.
-        long lowered = Math.max(reported - cost, counted + flight.units(receipt.at()));
+        long lowered = contested ? reported - cost : Math.max(reported - cost, counted + flight.units(receipt.at()));
         return with(Math.min(reported, lowered), counted, receipt.at(), flight);
     }
 
@@ -219,7 +247,18 @@ public record ReportedWindow(
         int byReplies = same && receipt.sentAt() <= answeredAt ? Math.min(reported, remaining) : remaining;
         boolean ownCountApplies = same || (!confirmed && shape.size() == learned.size());
         boolean othersSpend = ownCountApplies && remaining < counted;
-        int byCount = ownCountApplies && !othersSpend ? counted : atLeast;
+        // What was spent before we first called may have been our own, before a restart.
+        int byCount = ownCountApplies && !(othersSpend && source == Source.DOCUMENTATION) ? counted : atLeast;
+        if (same && contested && remaining == 0 && receipt.outcome() == Receipt.Outcome.REJECTED) {
+            // The place that it was refused had gone to somebody else.
+            byCount += receipt.charge().cost();
+        }
+        if (ownCountApplies
+                && receipt.sentAt() <= answeredAt
+                && receipt.charge().terms().documented() > 0) {
+            // Such a window is also counted by replies that do not show it. This figure may be older than they are.
+            byReplies = (int) Math.min(byReplies, byCount + flight.units(now));
+        }
         return new ReportedWindow(
                 name,
                 learned,

@@ -77,6 +77,10 @@ public record Usage(
             return from;
         }
         long freed = freedAt(units, Math.max(1, charge.usable(limit)), from);
+        if (answered.total(from) * FULL > limit * NO_PROBES_FROM) {
+            // After an overrun the first call is a probe, and a header that still read 100% would renew the block.
+            freed += lag();
+        }
         boolean mostlyOurs = unexplained.points < FULL / 2;
         boolean probes = !mostlyOurs || (units == 1 && percent < NO_PROBES_FROM);
         return probes ? Math.min(freed, probeAt + units - 1) : freed;
@@ -130,6 +134,11 @@ public record Usage(
     /** At least. Our calls make at most all of the usage, and Meta's smallest quotas are 200 an hour and 4,800 a day. */
     private long callsAPoint(long now) {
         return Math.max(Math.max(2, 2 * period / HOUR), answered.total(now) / (percent + 1));
+    }
+
+    /** How far behind a header may be. */
+    private long lag() {
+        return period / 60;
     }
 
     /** Five minutes, or a twelfth of a window that is shorter than an hour. */
@@ -219,8 +228,7 @@ public record Usage(
 
     /** Raises the limit, going only by the calls that even a header that lags has seen and that it still counts. */
     private Usage withRoomShown(long now) {
-        long lag = period / 60;
-        long seen = answered.total(now + lag) - answered.total(now + period - lag);
+        long seen = answered.total(now + lag()) - answered.total(now + period - lag());
         long fitting = seen * FULL / (percent + 1);
         if (limit == 0 || fitting <= limit) {
             return this;

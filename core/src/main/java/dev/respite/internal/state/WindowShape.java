@@ -11,7 +11,8 @@ import dev.respite.internal.rules.Reading;
  * @param aligned whether each window starts as the one before ends, and not with its first call
  * @param lag how much later than a whole period the next window may end, if the first call after a reset starts it
  */
-public record WindowShape(int size, boolean sizeStated, long period, boolean periodStated, boolean aligned, int lag) {
+public record WindowShape(
+        int size, boolean sizeStated, long period, boolean periodStated, boolean aligned, int lag, Outsider outsider) {
     static final WindowShape UNKNOWN = new WindowShape(0, false, 0, false, false, 0);
 
     /** Servers round an instant to whole seconds. */
@@ -25,6 +26,17 @@ public record WindowShape(int size, boolean sizeStated, long period, boolean per
     /** The longest that a job queue is expected to be late in bringing a job back. */
     private static final long QUEUE_DELAY = 30_000;
 
+    /** The shape of a window that nobody else is known to spend from. */
+    public WindowShape(int size, boolean sizeStated, long period, boolean periodStated, boolean aligned, int lag) {
+        this(size, sizeStated, period, periodStated, aligned, lag, Outsider.NONE);
+    }
+
+    WindowShape beside(Outsider other) {
+        return other.equals(outsider)
+                ? this
+                : new WindowShape(size, sizeStated, period, periodStated, aligned, lag, other);
+    }
+
     /** The shape after a reading, which came while so many other units were in flight. */
     WindowShape learn(Reading reading, Receipt receipt, long inFlight) {
         boolean stated = reading.limit() > 0 && reading.limit() >= reading.remaining();
@@ -34,13 +46,17 @@ public record WindowShape(int size, boolean sizeStated, long period, boolean per
         long known =
                 reading.period() > 0 ? reading.period() : documentedPeriod(reading, receipt, inFlight, longestWait);
         long drift = Math.max(reading.relative() ? 0 : ROUNDING, Math.min(receipt.latency(), ROUNDING) * 3 / 2);
+        // Only the first replies set the lag. If it grew later, new turns would leave a gap behind those already
+        // booked.
+        boolean early = size == 0 || !receipt.taken();
         WindowShape learned = new WindowShape(
                 clamp(stated ? reading.limit() : seen),
                 stated,
                 known > 0 ? known : longestWait,
                 known > 0,
                 known > 0 && receipt.charge().terms().aligned(),
-                (int) Math.max(lag, (drift + LAG_GRAIN - 1) / LAG_GRAIN * LAG_GRAIN));
+                early ? (int) Math.max(lag, Math.ceilDiv(drift, LAG_GRAIN) * LAG_GRAIN) : lag,
+                outsider);
         return learned.equals(this) ? this : learned.periodStated ? COMMON.intern(learned) : learned;
     }
 

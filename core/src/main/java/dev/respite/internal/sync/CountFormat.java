@@ -8,6 +8,7 @@ import dev.respite.internal.state.Demand;
 import dev.respite.internal.state.Flight;
 import dev.respite.internal.state.LearnedRate;
 import dev.respite.internal.state.Numbers;
+import dev.respite.internal.state.Outsider;
 import dev.respite.internal.state.ReportedWindow;
 import dev.respite.internal.state.SlidingLog;
 import dev.respite.internal.state.Spending;
@@ -39,7 +40,12 @@ final class CountFormat {
                         out, daily.refusal(), refusal -> Fields.writeLongs(out, refusal.midnight(), refusal.passed()));
             }
             case ReportedWindow window -> {
-                begin(out, 'R', window);
+                Outsider outsider = window.shape().outsider();
+                begin(out, outsider.equals(Outsider.NONE) ? 'R' : 'O', window);
+                if (!outsider.equals(Outsider.NONE)) {
+                    out.writeInt(outsider.units());
+                    out.writeInt(outsider.windows());
+                }
                 writeWindow(out, window);
             }
             case Usage usage -> {
@@ -47,7 +53,7 @@ final class CountFormat {
                 writeUsage(out, usage);
             }
             case LearnedRate rate -> {
-                begin(out, 'L', rate);
+                begin(out, rate.numbers().needLanes() ? 'N' : 'L', rate);
                 writeRate(out, rate);
             }
             case ColdStart cold -> {
@@ -83,9 +89,10 @@ final class CountFormat {
                         readFlight(in),
                         in.readLong(),
                         in.readBoolean() ? new DailyTotal.Refusal(in.readLong(), in.readLong()) : null);
-            case 'R' -> readWindow(in, name);
+            case 'R' -> readWindow(in, name, Outsider.NONE);
+            case 'O' -> readWindow(in, name, new Outsider(in.readInt(), in.readInt()));
             case 'U' -> readUsage(in, name);
-            case 'L' -> readRate(in);
+            case 'L', 'N' -> readRate(in, type == 'N');
             case 'C' -> new ColdStart(readFlight(in));
             case 'T' ->
                 new TenantUse(name, in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readBoolean());
@@ -110,7 +117,7 @@ final class CountFormat {
         writeFlight(out, window.flight());
     }
 
-    private static ReportedWindow readWindow(DataInput in, String name) throws IOException {
+    private static ReportedWindow readWindow(DataInput in, String name, Outsider outsider) throws IOException {
         return new ReportedWindow(
                 name,
                 new WindowShape(
@@ -119,7 +126,8 @@ final class CountFormat {
                         in.readLong(),
                         in.readBoolean(),
                         in.readBoolean(),
-                        in.readInt()),
+                        in.readInt(),
+                        outsider),
                 ReportedWindow.Source.valueOf(in.readUTF()),
                 in.readInt(),
                 in.readInt(),
@@ -164,12 +172,24 @@ final class CountFormat {
         out.writeLong(climb.inARow());
         out.writeDouble(rate.nextAt());
         Fields.writeLongs(out, rate.firstRefusedAt(), rate.refusedAt(), rate.pausedUntil());
-        Numbers numbers = rate.numbers();
-        Fields.writeLongs(out, numbers.served(), numbers.issued(), numbers.keptFrom(), numbers.keptUntil());
+        writeNumbers(out, rate.numbers());
         writeFlight(out, rate.flight());
     }
 
-    private static LearnedRate readRate(DataInput in) throws IOException {
+    private static void writeNumbers(DataOutput out, Numbers numbers) throws IOException {
+        if (!numbers.needLanes()) {
+            Fields.writeLongs(out, numbers.served(), numbers.issued(), numbers.keptFrom(), numbers.keptUntil());
+            return;
+        }
+        Fields.writeLongs(out, numbers.served(), numbers.opened(), numbers.keptFrom(), numbers.keptUntil());
+        out.writeInt(numbers.step());
+        Fields.writeList(out, numbers.lanes(), lane -> {
+            out.writeUTF(lane.tenant());
+            Fields.writeLongs(out, lane.stride(), lane.served(), lane.issued());
+        });
+    }
+
+    private static LearnedRate readRate(DataInput in, boolean hasLanes) throws IOException {
         return new LearnedRate(
                 new Climb(
                         new Climb.Stretch(in.readDouble(), in.readDouble()),
@@ -180,8 +200,20 @@ final class CountFormat {
                 in.readLong(),
                 in.readLong(),
                 in.readLong(),
-                new Numbers(in.readLong(), in.readLong(), in.readLong(), in.readLong()),
+                hasLanes
+                        ? readNumbers(in)
+                        : Numbers.inOneLane(in.readLong(), in.readLong(), in.readLong(), in.readLong(), 1),
                 readFlight(in));
+    }
+
+    private static Numbers readNumbers(DataInput in) throws IOException {
+        return new Numbers(
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readLong(),
+                in.readInt(),
+                Fields.readList(in, () -> new Numbers.Lane(in.readUTF(), in.readLong(), in.readLong(), in.readLong())));
     }
 
     private static void writeDemand(DataOutput out, Demand demand) throws IOException {

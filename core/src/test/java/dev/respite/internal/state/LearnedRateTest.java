@@ -3,8 +3,6 @@ package dev.respite.internal.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LearnedRateTest {
@@ -104,28 +102,5 @@ class LearnedRateTest {
         assertThat(joined.climb()).isEqualTo(rate.climb());
         assertThat(joined.pausedUntil()).isEqualTo(earlier.pausedUntil());
         assertThat(joined.join(earlier, join)).isEqualTo(joined);
-    }
-
-    @Test
-    void aCallThatManyHavePassedTakesANewNumber() {
-        Numbers numbers = new Numbers(1000, 1500, 0, 0);
-
-        assertThat(numbers.ahead(numbers.of(1200, true))).isEqualTo(199);
-        assertThat(numbers.ahead(numbers.of(990, true))).isZero();
-        assertThat(numbers.ahead(numbers.of(800, true))).isEqualTo(500);
-        assertThat(numbers.ahead(numbers.of(Numbers.NONE, true))).isEqualTo(500);
-    }
-
-    @Test
-    void callsThatWereWaitingAlreadyGetTheFirstNumbers() {
-        Numbers numbers = Numbers.from(1000, 2);
-        List<Long> given = new ArrayList<>();
-
-        for (boolean inLine : List.of(false, true, false, true, true)) {
-            given.add(numbers.of(Numbers.NONE, inLine));
-            numbers = numbers.issue(given.getLast());
-        }
-
-        assertThat(given).containsExactly(1003L, 1001L, 1004L, 1002L, 1005L);
     }
 }

@@ -70,6 +70,70 @@ class ReportedWindowTest {
         assertThat(room(NOW + 200)).isZero();
     }
 
+    /** Three of a window's ten places go to somebody else, and the rest to our calls. */
+    private void spendBesideAnOutsider(int windows) {
+        for (int i = 0; i < windows; i++) {
+            long now = NOW + 60_000L * i;
+            for (int left : new int[] {9, 5, 4, 3, 2, 1, 0}) {
+                send(1, ++now);
+                answer(left(left, RESET + 60_000L * i), now, now);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 10, 40", "2, 7, 34", "3, 7, 31"})
+    void anOutsiderIsLeftItsPartForAsLongAgainAsItHasBeenSeen(int windows, long room, long inFourWindows) {
+        spendBesideAnOutsider(windows);
+        long opens = RESET + 60_000L * (windows - 1);
+
+        assertThat(room(opens)).isEqualTo(room);
+        assertThat(LongStream.rangeClosed(1, 100).filter(units -> window.turnAt(ONE, units, opens) < opens + 230_000))
+                .hasSize((int) inFourWindows);
+    }
+
+    @Test
+    void whatAnOutsiderLeavesUnusedIsOursAndThenItIsForgotten() {
+        spendBesideAnOutsider(3);
+        long now = RESET + 120_000;
+
+        for (int left = 9; left >= 0; left--) {
+            assertThat(room(++now)).isPositive();
+            send(1, now);
+            answer(left(left, RESET + 180_000), now, now);
+        }
+
+        assertThat(room(RESET + 180_000)).isEqualTo(10);
+    }
+
+    @Test
+    void aLateReadingDoesNotUndoACallWhoseReplyShowedAnotherLimit() {
+        Terms published =
+                new Terms("calls", Terms.Type.REPORTED, 0, 10, 0, 60_000, false, LongUnaryOperator.identity());
+        Charge charge = new Charge(ONE.key(), published, 1, false, 0, 0);
+        window = ReportedWindow.documented(published)
+                .take(charge, NOW)
+                .take(charge, NOW)
+                .take(charge, NOW);
+
+        for (Reading reading : new Reading[] {left(9, RESET), null, left(8, RESET)}) {
+            window = window.settle(new Receipt(charge, true, Receipt.Outcome.ACCEPTED, 1, reading, NOW, NOW + 100));
+        }
+
+        assertThat(room(NOW + 100)).isEqualTo(7);
+    }
+
+    @Test
+    void aSlowReplyMovesNoTurn() {
+        learn(2);
+        long turn = window.turnAt(ONE, 500, NOW);
+        send(1, NOW);
+
+        answer(left(1, RESET), NOW, NOW + 900);
+
+        assertThat(window.turnAt(ONE, 499, NOW + 900)).isEqualTo(turn);
+    }
+
     @ParameterizedTest
     @CsvSource({"ACCEPTED, 4", "UNANSWERED, 4", "NOT_SENT, 5"})
     void aCallThatBringsNoReadingCountsUnlessItWasNeverSent(Receipt.Outcome outcome, long room) {
