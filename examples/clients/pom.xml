@@ -44,6 +44,13 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.2.22.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>com.squareup.okio</groupId>
         <artifactId>okio</artifactId>
         <version>3.19.0</version>
@@ -198,6 +205,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Named here, or Respite's starter would bring Boot 3.5's and mix it with the WebFlux below. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter</artifactId>
+      <version>4.2.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webflux</artifactId>
@@ -241,6 +261,10 @@
         <configuration>
           <!-- Some SDKs fall back to the real host. With this file, they cannot find it. -->
           <argLine>"-Djdk.net.hosts.file=${project.basedir}/src/test/resources/hosts"</argLine>
+          <systemPropertyVariables>
+            <!-- Or the JDK keeps up to ten closed but unfinished bodies open, and waits 5 s for each in turn. -->
+            <http.KeepAlive.remainingData>0</http.KeepAlive.remainingData>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <!-- The table once more, with the settings that docs/clients.md gives for HttpURLConnection. -->

@@ -147,7 +147,8 @@ public final class SpringReplyReader implements ReplyReader {
                 json.writeEndArray();
             }
             case String text -> json.writeString(text);
-            case Number _, Boolean _ -> json.writeRawValue(value.toString());
+            case Number number -> json.writeRawValue(number.toString());
+            case Boolean flag -> json.writeBoolean(flag);
             case null, default -> json.writeNull();
         }
     }
