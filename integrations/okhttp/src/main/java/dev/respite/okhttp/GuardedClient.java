@@ -6,14 +6,12 @@ import okhttp3.Request;
 
 /** A client whose enqueued calls leave the dispatcher while they wait. An interceptor alone cannot give its place up. */
 final class GuardedClient extends OkHttpClient {
-    private final WaitingRoom waitingRoom = new WaitingRoom(this);
-
     GuardedClient(Builder builder) {
         super(builder);
     }
 
     @Override
     public Call newCall(Request request) {
-        return ResumableCall.around(super.newCall(request), waitingRoom);
+        return ResumableCall.around(super.newCall(request), this);
     }
 }

@@ -20,8 +20,8 @@ public final class GuardedOkHttp {
      * the given client's connections and dispatcher, in which a call holds no place while it waits. A block reaches the caller as a {@link BlockedIOException}. The
      * account is the one in the request's {@link CallTag}, or else a digest of its token.
      *
-     * <p>Wrap last, so that the guard sees the token that your interceptors add. If you derive a client from the
-     * result with {@code newBuilder()}, wrap that one too; it is still guarded only once.
+     * <p>Wrap last, so that the guard sees the token that your interceptors add. A client derived from the
+     * result with {@code newBuilder()} is guarded too. Wrap it again if it adds interceptors; it is still guarded once.
      */
     public static OkHttpClient wrap(Guard guard, OkHttpClient client) {
         requireNonNull(guard, "guard");

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Carries {@link Guard#context()} from the thread that enqueues a call to the dispatcher's thread. The event listener
- * and its factory are the only hooks that OkHttp runs on the former.
+ * and its factory are the only hooks that OkHttp runs on the former. As the first interceptor, it also has a derived
+ * client's call adopted before anything is sent.
  */
 final class Handover implements EventListener.Factory, Interceptor {
     private final EventListener.Factory theirs;
@@ -58,6 +59,7 @@ final class Handover implements EventListener.Factory, Interceptor {
 
     @Override
     public Response intercept(Chain chain) throws IOException {
+        ResumableCall.adopt(chain.call());
         Origin origin = origins.remove(chain.call());
         if (origin == null || origin.thread.equals(Thread.currentThread())) {
             return chain.proceed(chain.request());

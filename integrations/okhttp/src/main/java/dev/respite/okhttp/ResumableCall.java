@@ -17,6 +17,7 @@ import java.util.concurrent.ForkJoinPool;
 import okhttp3.Call;
 import okhttp3.Callback;
 import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,11 @@ final class ResumableCall implements InvocationHandler, Callback {
     private static final Map<Call, ResumableCall> RUNS = new ConcurrentHashMap<>();
 
     private final Call original;
-    private final WaitingRoom waitingRoom;
-    private final Call proxy;
+    private final OkHttpClient client;
+
+    /** What the user holds: the proxy, or the original if the call was {@linkplain #adopt adopted}. */
+    private final Call handle;
+
     private final CompletableFuture<Boolean> canceled = new CompletableFuture<>();
     private volatile Call current;
     private volatile @Nullable Callback callback;
@@ -47,18 +51,35 @@ final class ResumableCall implements InvocationHandler, Callback {
     private boolean timedOut;
     private long startedAt;
 
-    private ResumableCall(Call original, WaitingRoom waitingRoom) {
+    /** An adopted call keeps a seat from its first wait to its end, by which a cancel reaches its later runs. */
+    private WaitingRoom.@Nullable Seat watch;
+
+    private ResumableCall(Call original, OkHttpClient client, boolean adopted) {
         this.original = original;
         this.current = original;
-        this.waitingRoom = waitingRoom;
-        this.proxy = (Call) Proxy.newProxyInstance(Call.class.getClassLoader(), new Class<?>[] {Call.class}, this);
+        this.client = client;
+        this.handle = adopted
+                ? original
+                : (Call) Proxy.newProxyInstance(Call.class.getClassLoader(), new Class<?>[] {Call.class}, this);
     }
 
-    static Call around(Call original, WaitingRoom waitingRoom) {
-        return new ResumableCall(original, waitingRoom).proxy;
+    static Call around(Call original, OkHttpClient client) {
+        return new ResumableCall(original, client, false).handle;
     }
 
-    /** The call of which this is a run, or null if it was not enqueued on a {@link GuardedClient}. */
+    /** Takes over a call that is starting to run, if it was enqueued on a client derived from a guarded one. */
+    static void adopt(Call run) {
+        EnqueuedCall enqueued = RUNS.containsKey(run) ? null : EnqueuedCall.of(run);
+        if (enqueued != null) {
+            ResumableCall call = new ResumableCall(run, enqueued.client(), true);
+            call.callback = enqueued.callback();
+            if (enqueued.replaceCallback(call)) {
+                RUNS.put(run, call);
+            }
+        }
+    }
+
+    /** The call of which this is a run, or null if it was not enqueued, or could not be adopted. */
     static @Nullable ResumableCall of(Call run) {
         return RUNS.get(run);
     }
@@ -73,7 +94,7 @@ final class ResumableCall implements InvocationHandler, Callback {
                 return current.isCanceled();
             }
             case "clone" -> {
-                return around(original.clone(), waitingRoom);
+                return around(original.clone(), client);
             }
             case "equals" -> {
                 return self == requireNonNull(arguments)[0];
@@ -151,14 +172,14 @@ final class ResumableCall implements InvocationHandler, Callback {
             // An interceptor has made a response of the exception.
             response.close();
         } else {
-            requireNonNull(callback).onResponse(proxy, response);
+            requireNonNull(callback).onResponse(handle, response);
         }
     }
 
     @Override
     public void onFailure(Call run, IOException failure) {
         if (!waitsOn(run)) {
-            requireNonNull(callback).onFailure(proxy, timedOut ? timeout(failure) : failure);
+            requireNonNull(callback).onFailure(handle, timedOut ? timeout(failure) : failure);
         }
     }
 
@@ -173,15 +194,20 @@ final class ResumableCall implements InvocationHandler, Callback {
     private boolean waitsOn(Call run) {
         RUNS.remove(run);
         GuardedCall guarded = waiting;
-        if (guarded == null) {
+        if (guarded == null || !steppedAside) {
+            if (guarded != null) {
+                // An interceptor ended this run before it came to the guard.
+                guarded.abandon();
+            }
+            if (watch != null) {
+                watch.leave();
+            }
             return false;
         }
-        if (!steppedAside) {
-            // An interceptor ended this run before it came to the guard.
-            guarded.abandon();
-            return false;
+        if (watch == null && handle.equals(original)) {
+            watch = WaitingRoom.enter(client, original, this::cancel);
         }
-        WaitingRoom.Seat seat = waitingRoom.enter(proxy);
+        WaitingRoom.Seat seat = WaitingRoom.enter(client, original, this::cancel);
         CompletableFuture<Object> due = CompletableFuture.anyOf(guarded.due(), canceled);
         if (run.isCanceled()) {
             cancel();
@@ -211,7 +237,7 @@ final class ResumableCall implements InvocationHandler, Callback {
             long left = timeLeft();
             timedOut = hasTimeout() && left <= 0;
             run.timeout().timeout(hasTimeout() ? Math.max(0, left) : 0, NANOSECONDS);
-            if (timedOut || canceled.isDone() || seat.isCanceled()) {
+            if (timedOut || canceled.isDone() || original.isCanceled() || seat.isCanceled()) {
                 run.cancel();
             }
             start(run);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.respite.Guard;
 import dev.respite.platform.Platforms;
+import dev.respite.testkit.Answer;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import okhttp3.Call;
+import okhttp3.Callback;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -34,13 +36,16 @@ class DispatcherTest extends Scenario {
             })
             .build();
 
+    OkHttpClient guarded(OkHttpClient client) {
+        return GuardedOkHttp.wrap(slow, client);
+    }
+
     private Request postAs(String account) {
         return post().tag(CallTag.class, CallTag.account(account)).build();
     }
 
     private OkHttpClient with(Interceptor interceptor) {
-        return GuardedOkHttp.wrap(
-                slow, bare.newBuilder().addInterceptor(interceptor).build());
+        return guarded(bare.newBuilder().addInterceptor(interceptor).build());
     }
 
     /** Leaves the calls of a limited account waiting, and shows that they have left by passing a healthy call. */
@@ -56,8 +61,7 @@ class DispatcherTest extends Scenario {
         var results = Stream.generate(() -> enqueue(client.newCall(postAs("limited"))))
                 .limit(calls)
                 .toList();
-        await(enqueue(GuardedOkHttp.wrap(slow, bare).newCall(postAs("healthy"))))
-                .close();
+        await(enqueue(guarded(bare).newCall(postAs("healthy")))).close();
         return results;
     }
 
@@ -68,7 +72,7 @@ class DispatcherTest extends Scenario {
 
     @Test
     void aHealthyAccountPassesFifteenWaitingCallsWhichThenGoOnceEach() throws Exception {
-        var results = park(GuardedOkHttp.wrap(slow, bare), 15);
+        var results = park(guarded(bare), 15);
         assertThat(results).noneMatch(CompletableFuture::isDone);
 
         endTheWait();
@@ -81,7 +85,7 @@ class DispatcherTest extends Scenario {
 
     @Test
     void cancelAllReachesTheWaitingCalls() throws Exception {
-        var results = park(GuardedOkHttp.wrap(slow, bare), 3);
+        var results = park(guarded(bare), 3);
         CompletableFuture<Boolean> idle = new CompletableFuture<>();
         bare.dispatcher().setIdleCallback(() -> idle.complete(true));
 
@@ -95,10 +99,53 @@ class DispatcherTest extends Scenario {
     }
 
     @Test
+    void aCancelReachesAWaitingCallWhoseCallbackIsGivenThatCall() throws Exception {
+        park(guarded(bare), 0);
+        Call call = guarded(bare).newCall(postAs("limited"));
+        CompletableFuture<Call> failed = new CompletableFuture<>();
+        call.enqueue(new Callback() {
+            @Override
+            public void onResponse(Call answered, Response response) {
+                response.close();
+            }
+
+            @Override
+            public void onFailure(Call canceled, IOException failure) {
+                failed.complete(canceled);
+            }
+        });
+        await(enqueue(guarded(bare).newCall(postAs("healthy")))).close();
+
+        call.cancel();
+
+        assertThat(failed.get()).isSameAs(call);
+        assertThat(server.requests()).isEqualTo(3);
+    }
+
+    @Test
+    void aCancelReachesTheRequestThatFollowsAWait() throws Exception {
+        park(guarded(bare), 0);
+        Call call = guarded(bare).newCall(postAs("limited"));
+        var result = enqueue(call);
+        await(enqueue(guarded(bare).newCall(postAs("healthy")))).close();
+        script(Answer.stall(new byte[0]));
+        endTheWait();
+        while (received.size() < 4) {
+            Thread.sleep(10);
+        }
+
+        call.cancel();
+
+        assertThatThrownBy(() -> await(result))
+                .isInstanceOf(IOException.class)
+                .isNotInstanceOf(InterruptedIOException.class);
+    }
+
+    @Test
     void theCallTimeoutSpansTheWait() throws Exception {
         var hurried = bare.newBuilder().callTimeout(Duration.ofSeconds(1)).build();
 
-        var result = park(GuardedOkHttp.wrap(slow, hurried), 1).get(0);
+        var result = park(guarded(hurried), 1).get(0);
 
         assertThatThrownBy(() -> await(result))
                 .isInstanceOf(InterruptedIOException.class)
@@ -172,7 +219,7 @@ class DispatcherTest extends Scenario {
 
     @Test
     void aCallKeepsOkHttpsContract() throws Exception {
-        Call call = client.newCall(post().build());
+        Call call = guarded(bare).newCall(post().build());
 
         await(enqueue(call)).close();
 
