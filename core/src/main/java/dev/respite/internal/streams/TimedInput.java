@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -43,7 +44,7 @@ public final class TimedInput extends InputStream {
         }
         try {
             read.get(nanos, NANOSECONDS);
-        } catch (ExecutionException e) {
+        } catch (ExecutionException | CancellationException e) {
             // The next read throws it.
         } catch (TimeoutException e) {
             return false;
@@ -91,6 +92,8 @@ public final class TimedInput extends InputStream {
             return read.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        } catch (CancellationException e) {
+            throw new IOException("The body was closed");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while reading a body");
@@ -102,13 +105,14 @@ public final class TimedInput extends InputStream {
         return pending == null ? source.available() : 0;
     }
 
-    /** Some streams close under the lock that a stalled read holds, so that case is left to another thread. */
+    /** Ends a stalled read. Some streams close under the lock that it holds, so that case is left to another thread. */
     @Override
     public void close() throws IOException {
         Future<?> read = pending;
         if (read == null || read.isDone()) {
             source.close();
         } else {
+            read.cancel(true);
             var _ = Background.close(source);
         }
     }
