@@ -39,7 +39,8 @@ public interface Steps extends AutoCloseable {
      * @throws BlockedException if the call was held back or refused; run the job again at the block's {@code retryAt}
      * @throws UnknownOutcomeException if the platform may have carried out a write, in this run or an earlier one
      * @throws StepRejectedException if the lambda returned an error's reply, and the step is safe to send again
-     * @throws E what the lambda threw, if the step is safe to send again: a read, a 4xx, or a failure to connect
+     * @throws E what the lambda threw, if the step is safe to send again: a read, a 4xx, or a write
+     *     that a guarded client knows not to have left
      */
     <T extends @Nullable Object, E extends Exception> String send(
             Call call, Guard.Send<T, E> send, Function<? super T, String> result) throws E;

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.platform.Platforms;
+import dev.respite.spi.Connections;
 import dev.respite.testkit.SimulatedX;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -101,7 +102,12 @@ class StepsTest extends Scenario {
                 new HttpTimeoutException("timed out"),
                 new IOException("reset"),
                 new IllegalStateException(),
-                secondTry,
+                unsent(secondTry),
+                unsent(new IOException("reset")),
+                new ConnectException(),
+                new ConnectException("Failed to connect to api.x.com/192.0.2.1:443"),
+                new ConnectException("Connect to https://cdn.example.com:443 failed"),
+                new UnknownHostException("api.x.com: Name or service not known"),
                 reply(500, ""),
                 reply(303, ""),
                 reply(404, "").afterRedirect());
@@ -142,25 +148,16 @@ class StepsTest extends Scenario {
                 .hasCauseInstanceOf(ConnectException.class);
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "Failed to connect to cdn.example.com/192.0.2.1:443",
-                "Failed to connect to eu.api.x.com/192.0.2.1:443",
-                "Connect to https://cdn.example.com:443 failed"
-            })
-    void aFailureToConnectToAnotherHostMayHaveFollowedARedirectAndIsUnknown(String message) {
-        assertThatThrownBy(() -> thread(1, new Script(new ConnectException(message))))
-                .isInstanceOf(UnknownOutcomeException.class);
+    private static IOException unsent(IOException failure) {
+        Connections.markUnsent(failure);
+        return failure;
     }
 
     static Stream<Object> harmlessFailures() {
         return Stream.of(
-                new ConnectException(),
-                new ConnectException("Failed to connect to api.x.com/192.0.2.1:443"),
-                new ConnectException("Connect to https://api.x.com:443 failed"),
-                new UnknownHostException("api.x.com: Name or service not known"),
-                new UncheckedIOException(new UnknownHostException()),
+                unsent(new ConnectException()),
+                unsent(new UnknownHostException("api.x.com: Name or service not known")),
+                new UncheckedIOException(unsent(new UnknownHostException())),
                 reply(401, ""));
     }
 
@@ -223,7 +220,8 @@ class StepsTest extends Scenario {
     void aJobThatFailsGivesBackItsRoom() {
         spend(12);
 
-        assertThatThrownBy(() -> thread(5, new Script(new ConnectException()))).isInstanceOf(ConnectException.class);
+        assertThatThrownBy(() -> thread(5, new Script(unsent(new ConnectException()))))
+                .isInstanceOf(ConnectException.class);
 
         assertThat(guard.reserve(nCopies(4, TWEET.job("other"))).isRight()).isTrue();
     }

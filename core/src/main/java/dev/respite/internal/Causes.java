@@ -9,7 +9,6 @@ import java.net.UnknownHostException;
 import java.net.http.HttpConnectTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,19 +38,30 @@ public final class Causes {
                 && chain.stream().noneMatch(Causes::isSecondTry);
     }
 
+    /** Notes on a failure to connect that its request is known not to have left. Any other failure stays as it is. */
+    public static void markUnsent(Throwable failure) {
+        if (neverConnected(failure) && !isMarkedUnsent(failure)) {
+            failure.addSuppressed(new Unsent());
+        }
+    }
+
     /**
-     * Whether the failure to connect was to another host than a request's own, as after a redirect. Then the request
-     * itself may have been served. OkHttp and Apache's client name the host at the start of their messages. The JDK's
-     * {@code HttpClient} names none, but follows no redirect unless it is told to.
+     * Whether a client has vouched that the request never left. The exception alone cannot show that: a request that was
+     * served, and redirected to a server that is down, ends in the same one.
      */
-    public static boolean namesOtherHost(Throwable failure, String host) {
-        return of(failure).stream().anyMatch(cause -> {
-            String message = String.valueOf(cause.getMessage()).toLowerCase(Locale.ROOT);
-            boolean namesOne = (cause instanceof UnknownHostException && cause.getMessage() != null)
-                    || message.startsWith("failed to connect to ")
-                    || message.startsWith("connect to ");
-            return namesOne && !List.of(message.split("[\\s/:]+")).contains(host);
-        });
+    public static boolean isMarkedUnsent(Throwable failure) {
+        return of(failure).stream()
+                .flatMap(cause -> Stream.of(cause.getSuppressed()))
+                .anyMatch(Unsent.class::isInstance);
+    }
+
+    /** Suppressed, so that the caller gets the client's own exception, and it survives any wrapping by an SDK. */
+    private static final class Unsent extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Unsent() {
+            super("The request was not sent", null, false, false);
+        }
     }
 
     private static boolean isConnectFailure(Throwable cause) {

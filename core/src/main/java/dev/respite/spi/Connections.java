@@ -2,11 +2,13 @@ package dev.respite.spi;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.respite.internal.Causes;
 import dev.respite.internal.streams.Background;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 
-/** Frees the connections of blocking clients. */
+/** Frees the connections of blocking clients, and reports those that could not be made. */
 public final class Connections {
     private static final long DRAIN_MILLIS = 500;
 
@@ -20,13 +22,25 @@ public final class Connections {
      * @param abort cuts the connection from another thread, if closing takes too long
      */
     public static void release(AutoCloseable close, AutoCloseable abort) {
+        Future<?> closing = Background.close(close);
         try {
-            Background.close(close).get(DRAIN_MILLIS, MILLISECONDS);
-        } catch (TimeoutException | ExecutionException e) {
-            var _ = Background.close(abort);
-        } catch (InterruptedException e) {
+            closing.get(DRAIN_MILLIS, MILLISECONDS);
+            return;
+        } catch (TimeoutException | ExecutionException _) {
+            // The connection has to be cut.
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
-            var _ = Background.close(abort);
         }
+        closing.cancel(true);
+        var _ = Background.close(abort);
+    }
+
+    /**
+     * Vouches that a write which failed to connect never left, so that its {@linkplain dev.respite.Steps step} may be
+     * sent again. Call it only if the client cannot have followed a redirect or tried twice. It does nothing to a failure
+     * of any other kind.
+     */
+    public static void markUnsent(Throwable failure) {
+        Causes.markUnsent(failure);
     }
 }

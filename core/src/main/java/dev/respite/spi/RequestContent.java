@@ -1,10 +1,12 @@
 package dev.respite.spi;
 
 import dev.respite.http.Call;
+import dev.respite.internal.streams.OneShotValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,16 @@ public final class RequestContent {
             }
         }
         return call.content(contentType, prefix.bytes.toByteArray());
+    }
+
+    /**
+     * Whether an object that a client has yet to serialize can be written only once, because it is or holds an iterator
+     * or a stream. Give such a call as {@link Call#oneShot()}.
+     *
+     * @param isOpaque accepts the client's own objects that need no search, such as its converters
+     */
+    public static boolean isUsedUpByWriting(@Nullable Object value, Predicate<Object> isOpaque) {
+        return OneShotValues.foundIn(value, isOpaque);
     }
 
     private static final class Prefix extends OutputStream {

@@ -3,6 +3,7 @@ package dev.respite.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.respite.BlockedException;
 import dev.respite.http.Call;
@@ -31,6 +32,7 @@ import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
+import org.springframework.http.client.MultipartBodyBuilder;
 import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 import org.springframework.web.client.RestClient;
@@ -48,7 +50,7 @@ class RequestBodiesTest {
     @AutoClose
     private final LoopbackServer server = LoopbackServer.start(boot.clock, request -> {
         received.add(request);
-        if (request.body().equals("hurried")) {
+        if (request.body().contains("hurried")) {
             return Response.of(429, "{}").withHeader("Retry-After", "1");
         }
         return (request.body() + request.headers()).contains("limited")
@@ -155,6 +157,40 @@ class RequestBodiesTest {
         }
 
         assertThat(received).extracting(Request::body).containsExactly("{\"ids\":[1,2]}");
+    }
+
+    record Page(Object ids) {}
+
+    @ParameterizedTest
+    @CsvSource({"true,iterator", "true,stream", "true,nested", "true,list", "false,iterator", "false,nested"})
+    void aRefusedPartIsSentAgainOnlyWithItsItems(boolean web, String kind) {
+        List<String> items = List.of("hurried");
+        Object value = switch (kind) {
+            case "iterator" -> items.iterator();
+            case "stream" -> (Iterable<String>) items.stream()::iterator;
+            case "nested" -> Map.of("page", new Page(items.iterator()));
+            default -> new Page(items);
+        };
+        MultipartBodyBuilder form = new MultipartBodyBuilder();
+        form.part("ids", value, MediaType.APPLICATION_JSON);
+
+        Throwable failure = catchThrowable(() -> {
+            if (web) {
+                var request = boot.get(WebClient.Builder.class).build().post().uri(uri);
+                request.bodyValue(form.build()).retrieve().toBodilessEntity().block();
+            } else {
+                var request = boot.get(RestClient.Builder.class).build().post().uri(uri);
+                request.contentType(MediaType.MULTIPART_FORM_DATA)
+                        .body(MultiValueMap.fromSingleValue(Map.of("ids", value)))
+                        .retrieve()
+                        .toBodilessEntity();
+            }
+        });
+
+        assertThat(received)
+                .hasSize(kind.equals("list") ? 3 : 1)
+                .allMatch(sent -> sent.body().contains("hurried"));
+        assertThat(failure).isInstanceOf(BlockedException.class);
     }
 
     private void postOnce(boolean web, boolean saysOpen, String text) {

@@ -30,6 +30,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +110,12 @@ public final class Engine {
 
     public static Executor context() {
         return LambdaScope.context();
+    }
+
+    /** Tells, at any later time, whether a write inside the lambda that is running now may have taken effect. */
+    public static BooleanSupplier writesInside() {
+        LambdaScope scope = LambdaScope.current();
+        return () -> scope != null && scope.wrote();
     }
 
     public Optional<Block> check(Call call) {

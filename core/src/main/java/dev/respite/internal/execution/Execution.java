@@ -162,7 +162,8 @@ final class Execution {
             engine.events.refused(refusal);
             denial = Denial.held(engine.gate.inOrder(refusal, engine.now())).asRefusal();
         }
-        if (enclosing != null && isWrite() && (judged || denial != null || isTurnedDown(reply, learned))) {
+        boolean unsent = failure != null && Causes.isMarkedUnsent(failure);
+        if (enclosing != null && isWrite() && (judged || unsent || denial != null || isTurnedDown(reply, learned))) {
             enclosing.countWrites(-1);
         }
         if (outerScope != null && call.isOneShot()) {

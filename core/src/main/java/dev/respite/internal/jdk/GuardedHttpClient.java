@@ -2,6 +2,7 @@ package dev.respite.internal.jdk;
 
 import dev.respite.Guard;
 import dev.respite.http.Call;
+import dev.respite.spi.Connections;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.CookieHandler;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK's client behind a guard. It works with any body handler, since it holds back what the rules need. */
 public final class GuardedHttpClient extends HttpClient {
+    private static final boolean RESENDS_WRITES = System.getProperty("jdk.httpclient.enableAllMethodRetry") != null;
+
     private final Guard guard;
     private final HttpClient client;
     private final BiFunction<HttpRequest, Call, Call> describe;
@@ -55,11 +58,20 @@ public final class GuardedHttpClient extends HttpClient {
             return await(holding.readable(client.send(request, holding)));
         } catch (IOException e) {
             holding.drop();
-            throw holding.withReply(e, followRedirects() != Redirect.NEVER);
+            throw explained(e, holding, call);
         } catch (InterruptedException e) {
             holding.drop();
             throw e;
         }
+    }
+
+    /** The client's failure, with what only this side knows: the reply that had begun, or that a write never left. */
+    private IOException explained(IOException failure, HoldingHandler holding, Call call) {
+        boolean follows = followRedirects() != Redirect.NEVER;
+        if (!call.isRead() && !follows && !RESENDS_WRITES) {
+            Connections.markUnsent(failure);
+        }
+        return holding.withReply(failure, follows);
     }
 
     private static <T> T await(CompletableFuture<T> step) throws IOException, InterruptedException {
@@ -103,9 +115,7 @@ public final class GuardedHttpClient extends HttpClient {
         var readable = sent.exceptionallyCompose(failure -> {
                     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
                     return CompletableFuture.failedFuture(
-                            cause instanceof IOException io
-                                    ? holding.withReply(io, followRedirects() != Redirect.NEVER)
-                                    : failure);
+                            cause instanceof IOException io ? explained(io, holding, call) : failure);
                 })
                 .thenCompose(holding::readable);
         var _ = readable.whenComplete((done, failure) -> {

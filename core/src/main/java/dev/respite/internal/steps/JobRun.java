@@ -12,13 +12,14 @@ import dev.respite.UnknownOutcomeException;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.internal.Causes;
-import dev.respite.internal.parse.Uris;
+import dev.respite.internal.execution.Engine;
 import dev.respite.internal.replies.Replies;
 import dev.respite.limit.Block;
 import io.vavr.control.Either;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,9 @@ public final class JobRun implements Steps {
 
     private @Nullable Reservation reservation;
     private boolean blocked;
+
+    /** Whether a guarded client inside the latest step has sent a write that the platform did not turn down. */
+    private BooleanSupplier wrote = () -> false;
 
     public JobRun(Guard guard, Replies replies, String job, @Nullable String progress, Consumer<String> save) {
         if (job.isBlank()) {
@@ -97,10 +101,11 @@ public final class JobRun implements Steps {
                 if (!call.isRead()) {
                     advance(progress.withUnknown(true));
                 }
+                wrote = Engine.writesInside();
                 return send.send();
             });
         } catch (Exception failure) {
-            if (progress.unknown() && !changedNothing(call, failure)) {
+            if (progress.unknown() && !changedNothing(failure)) {
                 throw unknown(failure);
             }
             notCarriedOut();
@@ -130,16 +135,17 @@ public final class JobRun implements Steps {
         }
     }
 
-    private boolean changedNothing(Call call, Exception failure) {
+    private boolean changedNothing(Exception failure) {
         Reply reply = replies.find(failure);
-        return reply == null
-                ? Causes.blockIn(failure) != null
-                        || (Causes.neverConnected(failure) && !Causes.namesOtherHost(failure, Uris.host(call.uri())))
-                : isTurnedDown(reply);
+        if (reply != null) {
+            return isTurnedDown(reply);
+        }
+        return !wrote.getAsBoolean() && (Causes.blockIn(failure) != null || Causes.isMarkedUnsent(failure));
     }
 
-    private static boolean isTurnedDown(Reply reply) {
-        return reply.status() / 100 == 4 && !reply.isRedirected();
+    /** The 4xx may answer a later request than the write, which only a guarded client inside has seen. */
+    private boolean isTurnedDown(Reply reply) {
+        return reply.status() / 100 == 4 && !reply.isRedirected() && !wrote.getAsBoolean();
     }
 
     private static String drain(Reply reply) {

@@ -1,8 +1,13 @@
 package dev.respite.okhttp;
 
+import dev.respite.spi.Connections;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import okhttp3.Call;
 import okhttp3.Interceptor;
+import okhttp3.Request;
 import okhttp3.Response;
 
 /**
@@ -19,13 +24,20 @@ final class SendOnce {
     /** A status on the wire has three digits, so none is mistaken for a shifted one. */
     private static final int SHIFT = 1000;
 
+    /** The writes that are between the two interceptors and have not yet been given a connection. */
+    private static final Set<Call> UNSENT = ConcurrentHashMap.newKeySet();
+
     private SendOnce() {}
 
+    private static boolean isRead(Request request) {
+        return request.method().equals("GET") || request.method().equals("HEAD");
+    }
+
     private static Response disguise(Interceptor.Chain chain) throws IOException {
-        String method = chain.request().method();
-        if (method.equals("GET") || method.equals("HEAD")) {
+        if (isRead(chain.request())) {
             return chain.proceed(chain.request());
         }
+        UNSENT.remove(chain.call());
         Response response;
         try {
             response = chain.proceed(chain.request());
@@ -41,10 +53,20 @@ final class SendOnce {
     }
 
     private static Response restore(Interceptor.Chain chain) throws IOException {
+        if (!isRead(chain.request())) {
+            UNSENT.add(chain.call());
+        }
         try {
             return unshift(chain.proceed(chain.request()));
         } catch (Unrecoverable e) {
             throw e.original;
+        } catch (IOException e) {
+            if (UNSENT.contains(chain.call())) {
+                Connections.markUnsent(e);
+            }
+            throw e;
+        } finally {
+            UNSENT.remove(chain.call());
         }
     }
 

@@ -6,6 +6,7 @@ import dev.respite.BlockedException;
 import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.spi.Connections;
 import dev.respite.spi.RequestContent;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -40,9 +41,7 @@ record ApacheHandler(Guard guard, BiFunction<HttpRequest, Call, Call> describe) 
         AtomicReference<ClassicHttpResponse> latest = new AtomicReference<>();
         try {
             guard.execute(call, () -> {
-                // A copy, since the chain adds headers that it then refuses to find there.
-                ClassicHttpResponse received =
-                        chain.proceed(ClassicRequestBuilder.copy(request).build(), scope);
+                ClassicHttpResponse received = send(request, scope, chain, !call.isRead() && !afterWrite);
                 latest.set(received);
                 Reply reply = ApacheReader.replyOf(received).closing(() -> discard(received, scope));
                 return afterWrite ? reply.afterRedirect() : reply;
@@ -63,6 +62,20 @@ record ApacheHandler(Guard guard, BiFunction<HttpRequest, Call, Call> describe) 
             scope.clientContext.setAttribute(WROTE, true);
         }
         return response;
+    }
+
+    private static ClassicHttpResponse send(
+            ClassicHttpRequest request, ExecChain.Scope scope, ExecChain chain, boolean firstWrite)
+            throws IOException, HttpException {
+        try {
+            // A copy, since the chain adds headers that it then refuses to find there.
+            return chain.proceed(ClassicRequestBuilder.copy(request).build(), scope);
+        } catch (IOException e) {
+            if (firstWrite) {
+                Connections.markUnsent(e);
+            }
+            throw e;
+        }
     }
 
     /**

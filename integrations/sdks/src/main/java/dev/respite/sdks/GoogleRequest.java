@@ -10,6 +10,7 @@ import com.google.api.client.http.LowLevelHttpResponse;
 import com.google.api.client.util.StreamingContent;
 import dev.respite.Guard;
 import dev.respite.http.Call;
+import dev.respite.spi.Connections;
 import dev.respite.spi.RequestContent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -77,8 +78,8 @@ final class GoogleRequest extends LowLevelHttpRequest {
     private Call prepareBody() throws IOException {
         StreamingContent body = getStreamingContent();
         if (body == null) {
-            if (target.method().equals("POST")) {
-                // HttpURLConnection sends a POST again after a dropped connection, unless it streams a body.
+            if (target.method().equals("POST") || target.method().equals("PUT")) {
+                // HttpURLConnection sends a request again after a dropped connection, unless it streams a body.
                 setContentLength(0);
                 setStreamingContent(out -> {});
             }
@@ -118,6 +119,13 @@ final class GoogleRequest extends LowLevelHttpRequest {
         request.setStreamingContent(getStreamingContent());
         request.setTimeout(connectTimeout, readTimeout);
         request.setWriteTimeout(writeTimeout);
-        return request.execute();
+        try {
+            return request.execute();
+        } catch (IOException e) {
+            if (!target.isRead()) {
+                Connections.markUnsent(e);
+            }
+            throw e;
+        }
     }
 }

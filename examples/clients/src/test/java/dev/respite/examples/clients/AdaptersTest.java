@@ -6,7 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.api.client.http.GenericUrl;
+import com.google.api.client.http.javanet.NetHttpTransport;
 import dev.respite.examples.clients.Adapter.Sender;
+import dev.respite.sdks.GuardedGoogle;
 import dev.respite.testkit.Answer;
 import dev.respite.testkit.Request;
 import dev.respite.testkit.Response;
@@ -21,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can go wrong around a client, beyond the cases that every client is put through. */
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -167,5 +171,17 @@ class AdaptersTest {
             on.clock.advance(Duration.ofHours(1));
         }
         assertThat(sender.post(FORM).status()).isEqualTo(200);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PUT", "DELETE"})
+    void googlesClientSendsADroppedWriteWithNoBodyOnce(String method) throws Exception {
+        var requests = GuardedGoogle.wrap(on.guard, new NetHttpTransport()).createRequestFactory();
+        GenericUrl url = new GenericUrl(on.url("/1234"));
+        on.script(on.api.success(), Answer.drop());
+        requests.buildRequest(method, url, null).execute().parseAsString();
+        assertThat(catchThrowable(requests.buildRequest(method, url, null)::execute))
+                .isNotNull();
+        assertThat(on.received).extracting(Request::method).containsExactly(method, method);
     }
 }

@@ -82,6 +82,11 @@ final class Scenario implements AutoCloseable {
         Stream.of(answers).forEach(answer -> script.add(request -> answer));
     }
 
+    /** Closes the servers, so that no client can connect. */
+    void goDown() {
+        open.stream().filter(LoopbackServer.class::isInstance).forEach(server -> ((LoopbackServer) server).close());
+    }
+
     void forgetScript() {
         script.clear();
     }

@@ -6,15 +6,19 @@ import static java.util.Objects.requireNonNullElse;
 import dev.respite.Guard;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.spi.Connections;
 import dev.respite.spi.RequestContent;
 import dev.respite.spring.internal.Guards;
+import dev.respite.spring.internal.clients.Fields;
 import dev.respite.spring.internal.clients.FormFields;
 import dev.respite.spring.internal.clients.RequestAttributes;
 import dev.respite.spring.internal.clients.ResourceBodies;
 import dev.respite.spring.internal.clients.SpringReplyReader;
+import dev.respite.spring.internal.clients.WrittenValues;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
@@ -107,20 +111,39 @@ final class GuardedRequest extends AbstractClientHttpRequest implements Streamin
             return requireNonNullElse(form, call).oneShot();
         }
         if (form != null) {
-            return form;
+            return WrittenValues.areUsedUpBy(body) ? form.oneShot() : form;
         }
         if (type != null && type.contains("json") && headers.getContentLength() < 0) {
             // Serialized once: Spring calls any object repeatable, even one that holds an iterator.
             FastByteArrayOutputStream json = new FastByteArrayOutputStream();
             body.writeTo(StreamUtils.nonClosing(json));
             body = new Marked(json::writeTo, true);
+        } else if (buffer == null && WrittenValues.areUsedUpBy(body)) {
+            return call.oneShot();
         }
         return RequestContent.describe(call, type, body::writeTo);
     }
 
-    /** Apache's client sleeps through a 429 or 503 and resends, unless the request has a body that cannot be repeated. */
     private PeekedResponse sendOnce(Call call) throws IOException {
         ClientHttpRequest request = create();
+        try {
+            return sendOnce(call, request);
+        } catch (IOException e) {
+            if (!call.isRead() && followsNoRedirect(request)) {
+                Connections.markUnsent(e);
+            }
+            throw e;
+        }
+    }
+
+    private static boolean followsNoRedirect(ClientHttpRequest write) {
+        return write.getClass().getName().equals(APACHE)
+                || (Fields.read(write, "httpClient") instanceof HttpClient jdk
+                        && jdk.followRedirects() == HttpClient.Redirect.NEVER);
+    }
+
+    /** Apache's client sleeps through a 429 or 503 and resends, unless the request has a body that cannot be repeated. */
+    private PeekedResponse sendOnce(Call call, ClientHttpRequest request) throws IOException {
         if (!request.getClass().getName().equals(APACHE)) {
             return new PeekedResponse(send(request, body), null);
         }

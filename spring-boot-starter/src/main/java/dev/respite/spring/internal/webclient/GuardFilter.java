@@ -6,9 +6,11 @@ import dev.respite.spring.internal.Guards;
 import dev.respite.spring.internal.clients.FormFields;
 import dev.respite.spring.internal.clients.RequestAttributes;
 import dev.respite.spring.internal.clients.ResourceBodies;
+import dev.respite.spring.internal.clients.WrittenValues;
 import dev.respite.spring.internal.webclient.BodyPreview.Described;
 import java.util.Comparator;
 import java.util.concurrent.Executor;
+import org.springframework.web.reactive.function.BodyInserters;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
@@ -62,8 +64,16 @@ public final class GuardFilter implements ExchangeFilterFunction {
         boolean repeatable = RepeatableBodies.includes(request.body());
         call = repeatable ? call : call.oneShot();
         Call form = FormFields.describe(call, request.body());
-        return form == null && repeatable && ResourceBodies.streamedBy(request.body()) == null
+        Mono<Described> preview = form == null && repeatable && ResourceBodies.streamedBy(request.body()) == null
                 ? BodyPreview.describe(call, request, next)
                 : Mono.just(new Described(form == null ? call : form, request));
+        // A body that the preview has encoded is sent as those bytes. Any other is encoded anew for each attempt.
+        return preview.map(seen -> repeatable && seen.request().equals(request) && isUsedUp(request)
+                ? new Described(seen.call().oneShot(), request)
+                : seen);
+    }
+
+    private static boolean isUsedUp(ClientRequest request) {
+        return !request.body().equals(BodyInserters.empty()) && WrittenValues.areUsedUpBy(request.body());
     }
 }
