@@ -21,11 +21,7 @@ import jakarta.ws.rs.core.StreamingOutput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.Reader;
-import java.util.Iterator;
-import java.util.concurrent.Flow;
 import java.util.function.BiFunction;
-import java.util.stream.BaseStream;
 import javax.xml.transform.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +35,7 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
 
     private static final boolean HAS_ACTIVATION = SdkReader.isPresent("jakarta.activation.DataSource");
     private static final String PERMIT = Permit.class.getName();
-    private static final String JERSEY = "org.glassfish.jersey.";
+    static final String JERSEY = "org.glassfish.jersey.";
     static final String RESTEASY = "org.jboss.resteasy.client.";
     private static final String QUARKUS = "org.jboss.resteasy.reactive.";
 
@@ -121,7 +117,7 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
     }
 
     /** RESTEasy reads a body to its end whenever it closes one, and has its own way to cut a connection. */
-    private static void abort(ClientResponseContext connected, InputStream body) throws IOException {
+    static void abort(ClientResponseContext connected, AutoCloseable body) throws Exception {
         if (isFrom(RESTEASY, connected)) {
             Resteasy.abort(connected);
         } else {
@@ -154,14 +150,10 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
     }
 
     private static boolean isUsedUpByWriting(@Nullable Object entity) {
-        return entity instanceof InputStream
-                || entity instanceof Reader
-                || entity instanceof StreamingOutput
+        return entity instanceof StreamingOutput
                 || entity instanceof Source
-                || entity instanceof Iterator
-                || entity instanceof BaseStream
-                || entity instanceof Flow.Publisher
-                || (HAS_ACTIVATION && entity instanceof DataSource);
+                || (HAS_ACTIVATION && entity instanceof DataSource)
+                || (entity != null && RequestContent.isUsedUpByWriting(entity, _ -> false));
     }
 
     private static byte[] start(Object entity) {

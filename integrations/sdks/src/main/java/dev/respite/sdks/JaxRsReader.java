@@ -6,11 +6,13 @@ import dev.respite.http.ReplyReader;
 import dev.respite.spi.Connections;
 import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.client.ClientResponseContext;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +36,25 @@ final class JaxRsReader implements ReplyReader {
         int status = response.getStatus();
         Map<String, List<String>> headers = new HashMap<>(response.getStringHeaders());
         headers.keySet().removeIf(HttpHeaders.CONTENT_ENCODING::equalsIgnoreCase);
-        // A 429 needs no body to start its block. For any other status, the caller would wait for the body as long.
+        ClientResponseContext context = status >= 400 ? contextOf(response) : null;
+        if (context != null) {
+            ArrivingError body = new ArrivingError(response, context, headers);
+            return Reply.ofStream(status, headers, body).closing(body::release);
+        }
+        // Here a wait can be given up only by buffering on another thread, which would race with the caller's own read.
+        // So it is done only for a 429, which is discarded.
         Reply reply = status == 429
                 ? Reply.ofReplay(status, headers, new ReplayStream(new Deferred(response)))
                 : Reply.ofStream(status, headers, () -> decoded(response));
         // Buffering frees the connection too, and leaves the body to a Retry that asks for the wait afterwards.
         return reply.closing(() -> Connections.release(() -> buffered(response), response));
+    }
+
+    private static @Nullable ClientResponseContext contextOf(Response response) {
+        if (JaxRsFilter.isFrom(JaxRsFilter.JERSEY, response)) {
+            return Jersey.contextOf(response);
+        }
+        return JaxRsFilter.isFrom(JaxRsFilter.RESTEASY, response) ? Resteasy.contextOf(response) : null;
     }
 
     /** A client inflates the body only if it has been given an interceptor for that, and leaves the header either way. */
@@ -63,6 +78,70 @@ final class JaxRsReader implements ReplyReader {
             return new byte[0];
         } catch (ProcessingException e) {
             throw new IOException(e);
+        }
+    }
+
+    /**
+     * An error's body, which is buffered only once all of it has arrived. Until then the response reads from a {@link
+     * ReplayStream}, so that the rules can stop waiting and the caller still gets every byte.
+     */
+    private static final class ArrivingError implements Reply.Body {
+        private static final int MAX_BYTES = 1024 * 1024;
+
+        private final Response response;
+        private final ClientResponseContext context;
+        private final Map<String, List<String>> headers;
+        private boolean awaited;
+
+        /** What had arrived when the body stalled, broke off or grew too long; null if it is whole. */
+        private @Nullable Reply unfinished;
+
+        ArrivingError(Response response, ClientResponseContext context, Map<String, List<String>> headers) {
+            this.response = response;
+            this.context = context;
+            this.headers = headers;
+        }
+
+        @Override
+        public InputStream open() throws IOException {
+            if (!awaited) {
+                awaited = true;
+                unfinished = await();
+            }
+            return unfinished == null ? decoded(response) : unfinished.open(MAX_BYTES);
+        }
+
+        private @Nullable Reply await() {
+            InputStream wire = unbuffered();
+            if (wire == null) {
+                return null;
+            }
+            ReplayStream replay = new ReplayStream(wire);
+            Reply arriving = Reply.ofReplay(response.getStatus(), headers, replay);
+            try {
+                return arriving.open(MAX_BYTES).transferTo(OutputStream.nullOutputStream()) < MAX_BYTES
+                        ? null
+                        : arriving;
+            } catch (IOException _) {
+                return arriving;
+            } finally {
+                // Afterwards, since RESTEasy then forgets that its stream has been read from.
+                context.setEntityStream(replay);
+            }
+        }
+
+        private @Nullable InputStream unbuffered() {
+            try {
+                InputStream entity = context.getEntityStream();
+                return entity instanceof ByteArrayInputStream ? null : entity;
+            } catch (IllegalStateException | ProcessingException readByTheLambda) {
+                return null;
+            }
+        }
+
+        /** Buffering frees the connection too, and leaves the body to a Retry that asks for the wait afterwards. */
+        void release() {
+            Connections.release(() -> buffered(response), () -> JaxRsFilter.abort(context, response));
         }
     }
 

@@ -41,7 +41,9 @@ final class JaxRsResend {
         original.getPropertyNames().forEach(name -> copy.property(name, original.getProperty(name)));
         copy.property(PROPERTY, this);
         original.getHeaders().forEach((name, values) -> values.forEach(value -> copy.header(name, value)));
-        Invocation invocation = copy.build(original.getMethod(), original.hasEntity() ? entity() : null);
+        // Jersey builds no DELETE with an entity. If the original has one, it is restored with the headers.
+        boolean withEntity = original.hasEntity() && !original.getMethod().equals("DELETE");
+        Invocation invocation = copy.build(original.getMethod(), withEntity ? entity() : null);
         if (JaxRsFilter.isFrom(JaxRsFilter.RESTEASY, original)) {
             Resteasy.nameTheProxysMethod(original, invocation);
         }
