@@ -22,6 +22,9 @@ record Pair(Callable<?> bare, Callable<?> guarded) {
     private static final Duration WARM_UP = Duration.ofSeconds(5);
     private static final int ROUNDS = 10;
 
+    /** Half a second holds only a few of the slowest calls, and one collection among those would decide the round. */
+    private static final int FEWEST_CALLS = 40;
+
     /** Student's t for a 95% interval from ten rounds. */
     private static final double T_95 = 2.262;
 
@@ -61,7 +64,8 @@ record Pair(Callable<?> bare, Callable<?> guarded) {
     private Means means(Random order, Duration length) {
         LongSummaryStatistics bare = new LongSummaryStatistics();
         LongSummaryStatistics guarded = new LongSummaryStatistics();
-        for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() < end; ) {
+        for (long end = System.nanoTime() + length.toNanos();
+                System.nanoTime() < end || bare.getCount() < FEWEST_CALLS; ) {
             boolean bareFirst = order.nextBoolean();
             for (boolean isBare : new boolean[] {bareFirst, !bareFirst}) {
                 (isBare ? bare : guarded).accept(time(isBare ? this.bare : this.guarded));

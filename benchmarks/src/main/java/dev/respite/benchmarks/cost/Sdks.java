@@ -42,7 +42,9 @@ public final class Sdks {
     private record Adapter(String name, Platform platform, BiFunction<Guard, LoopbackServer, Pair> pair) {}
 
     private static final List<Adapter> ADAPTERS = List.of(
-            new Adapter("Meta", Platforms.META, Sdks::meta),
+            new Adapter("Meta", Platforms.META, (guard, server) -> meta(guard, server, "GET")),
+            // Unlike its reads, these go through OkHttp.
+            new Adapter("Meta-POST", Platforms.META, (guard, server) -> meta(guard, server, "POST")),
             new Adapter("Google", Platforms.YOUTUBE, Sdks::google),
             new Adapter("Apache", Platforms.META, Sdks::apache),
             new Adapter("Jersey", Platforms.META, (guard, server) -> jaxRs(guard, server, JerseyClientBuilder::new)),
@@ -69,7 +71,7 @@ public final class Sdks {
             for (int size : new int[] {1_000, 10_000_000}) {
                 Answer answer = Clients.healthy(adapter.platform, size);
                 // Meta's SDK insists on HTTPS.
-                try (LoopbackServer server = adapter.name.equals("Meta")
+                try (LoopbackServer server = adapter.name.startsWith("Meta")
                                 ? LoopbackServer.startHttps(request -> answer)
                                 : LoopbackServer.start(request -> answer);
                         Guard guard = Guard.builder(adapter.platform).build()) {
@@ -81,14 +83,14 @@ public final class Sdks {
         System.exit(0); // OkHttp keeps its threads for a minute.
     }
 
-    private static Pair meta(Guard guard, LoopbackServer server) {
+    private static Pair meta(Guard guard, LoopbackServer server, String method) {
         String base = server.uri("").toString();
         // The last argument turns off the SDK's crash reporter.
         APIContext context = new APIContext(base, base, "v24.0", TOKEN, null, null, false);
         GuardedMeta.install(guard);
         return Pair.of(new APIRequest.DefaultRequestExecutor(), APIRequest.getExecutor(), executor -> () -> {
             APIRequest.changeRequestExecutor(executor);
-            return new APIRequest<APINode>(context, "1234", "/feed", "GET").execute();
+            return new APIRequest<APINode>(context, "1234", "/feed", method).execute();
         });
     }
 

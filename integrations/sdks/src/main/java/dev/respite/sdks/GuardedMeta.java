@@ -24,12 +24,15 @@ import okhttp3.OkHttpClient;
  * GuardedMeta.install(guard);
  * }</pre>
  *
- * <p>The SDK's own executor sends a POST again after a dropped connection. So requests go through a guarded client of
- * the OkHttp that the SDK brings, with the JVM's proxy settings and the TLS settings of {@link HttpsURLConnection}.
+ * <p>The SDK's own executor sends a POST again after a dropped connection. So writes and asynchronous requests go
+ * through a guarded client of the OkHttp that the SDK brings, with the JVM's proxy settings and the TLS settings of
+ * {@link HttpsURLConnection}.
  */
 public final class GuardedMeta {
     /** The SDK sets no timeout, and an insights query can run for minutes. */
-    private static final Duration SILENCE = Duration.ofMinutes(10);
+    static final Duration SILENCE = Duration.ofMinutes(10);
+
+    static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
     private GuardedMeta() {}
 
@@ -44,7 +47,7 @@ public final class GuardedMeta {
     /** As {@link #install(Guard)}, with a function that may give each call its account, priority or cost. */
     public static void install(Guard guard, BiFunction<APIContext, Call, Call> describe) {
         MetaRequests requests = new MetaRequests(GuardedOkHttp.wrap(guard, client()), requireNonNull(describe));
-        APIRequest.changeRequestExecutor(new MetaExecutors.Blocking(requests));
+        APIRequest.changeRequestExecutor(new MetaExecutors.Blocking(new MetaReads(guard, describe), requests));
         APIRequest.changeAsyncRequestExecutor(new MetaExecutors.Async(requests));
     }
 
@@ -52,6 +55,7 @@ public final class GuardedMeta {
         return new OkHttpClient.Builder()
                 .sslSocketFactory(HttpsURLConnection.getDefaultSSLSocketFactory(), defaultTrustManager())
                 .proxyAuthenticator(Authenticator.JAVA_NET_AUTHENTICATOR)
+                .connectTimeout(CONNECT_TIMEOUT)
                 .readTimeout(SILENCE)
                 .writeTimeout(SILENCE)
                 .build();

@@ -18,10 +18,13 @@ import okhttp3.Response;
 final class MetaExecutors {
     private MetaExecutors() {}
 
-    record Blocking(MetaRequests requests) implements IRequestExecutor {
+    record Blocking(MetaReads reads, MetaRequests requests) implements IRequestExecutor {
         @Override
         public ResponseWrapper execute(String method, String url, Map<String, Object> parameters, APIContext context)
                 throws APIException, IOException {
+            if (method.equals("GET")) {
+                return reads.get(url, parameters, context);
+            }
             Response response =
                     requests.newCall(method, url, parameters, context).execute();
             ResponseWrapper reply = MetaRequests.read(response);

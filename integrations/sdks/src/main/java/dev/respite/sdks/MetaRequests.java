@@ -79,7 +79,11 @@ record MetaRequests(OkHttpClient client, BiFunction<APIContext, Call, Call> desc
             Map<String, List<String>> headers = new LinkedHashMap<>();
             headers.put(MetaReader.STATUS_LINE, List.of("HTTP/1.1 " + response.code() + " " + response.message()));
             response.headers().names().forEach(name -> headers.put(name, response.headers(name)));
-            return new ResponseWrapper(requireNonNull(response.body()).string(), GSON.toJson(headers));
+            return new ResponseWrapper(requireNonNull(response.body()).string(), toJson(headers));
         }
+    }
+
+    static String toJson(Map<String, List<String>> headers) {
+        return GSON.toJson(headers);
     }
 }

@@ -15,10 +15,12 @@ import com.facebook.ads.sdk.Campaign;
 import com.facebook.ads.sdk.Targeting;
 import dev.respite.sdks.GuardedMeta;
 import dev.respite.testkit.Answer;
+import dev.respite.testkit.LoopbackServer;
 import dev.respite.testkit.Request;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -133,5 +135,17 @@ class GuardedMetaTest {
         assertThat(blockIn(
                         catchThrowable(() -> new AdAccount("1", context).get().execute())))
                 .isPresent();
+    }
+
+    @Test
+    void theConnectionOfAReadsStalledRefusalIsClosed() throws Exception {
+        GuardedMeta.install(on.guard);
+        byte[] unfinished = "HTTP/1.1 429 \r\nRetry-After: 7200\r\nContent-Length: 99\r\n\r\n{".getBytes(UTF_8);
+        LoopbackServer stalling = on.closing(LoopbackServer.startHttps(on.clock, _ -> Answer.stall(unfinished)));
+        String url = stalling.uri("/me").toString();
+
+        assertThat(blockIn(catchThrowable(() -> APIRequest.getExecutor().sendGet(url, Map.of(), context))))
+                .isPresent();
+        assertThat(stalling.awaitNoStalls(Duration.ofSeconds(20))).isZero();
     }
 }
