@@ -73,7 +73,7 @@ enum Adapter {
             return jaxRs(on, new JerseyClientBuilder());
         }
     },
-    /** It reads all of a body before any filter runs, so only its own timeout ends a stall. */
+    /** It reads all of a body before any filter runs, so a stall lasts until the server hangs up. */
     QUARKUS {
         @Override
         Sender connect(Scenario on) {
