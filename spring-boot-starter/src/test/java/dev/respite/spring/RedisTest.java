@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringBootVersion;
 
@@ -139,8 +140,9 @@ class RedisTest {
         }
     }
 
-    @Test
-    void trustsTheCertificateOfAnSslBundle(@TempDir Path folder) throws Exception {
+    @ParameterizedTest
+    @CsvSource({"ip:127.0.0.1, true", "dns:another.test, false"})
+    void trustsTheCertificateOfAnSslBundle(String name, boolean verifyHostname, @TempDir Path folder) throws Exception {
         Path store = folder.resolve("redis.p12");
         new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
@@ -153,7 +155,7 @@ class RedisTest {
                         "-dname",
                         "CN=redis",
                         "-ext",
-                        "san=ip:127.0.0.1",
+                        "san=" + name,
                         "-storepass",
                         "secret",
                         "-keystore",
@@ -178,9 +180,9 @@ class RedisTest {
                         "--tls-key-file",
                         key.toString());
                 Boot boot = boot().start(APP + """
-                          { host: 127.0.0.1, port: %d, ssl.bundle: redis, client-name: mine }
+                          { host: 127.0.0.1, port: %d, ssl: { bundle: redis, verify-hostname: %s }, client-name: mine }
                         spring.ssl.bundle.pem.redis.truststore.certificate: "%s"
-                        """.formatted(port, certificate.toUri()))) {
+                        """.formatted(port, verifyHostname, certificate.toUri()))) {
             assertThat(available(boot)).isTrue();
             assertThat(redis.cli("CLIENT", "LIST")).contains("name=mine");
         }
@@ -239,6 +241,14 @@ class RedisTest {
                 (proxy, method, arguments) -> method.getDeclaringClass() == Object.class
                         ? method.invoke(answers, arguments)
                         : answers.get(method.getName())));
+    }
+
+    @Test
+    void aListOfReplicasAloneStopsTheStart() {
+        try (Boot boot = boot().springDataRedis()) {
+            assertThat(boot.failure(APP + "  masterreplica.nodes: 127.0.0.1:" + RedisServer.freePort()))
+                    .contains("'spring.data.redis.masterreplica.nodes'");
+        }
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.SslOptions;
+import io.lettuce.core.SslVerifyMode;
 import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
@@ -71,6 +72,11 @@ final class RedisConnector implements AutoCloseable {
     }
 
     private RedisStore.Builder builder() {
+        if (settings.namesOnlyReplicas()) {
+            throw KEY.dot("masterreplica.nodes")
+                    .invalid(
+                            "The store does not look for the master among these. Set spring.data.redis.host or url to it");
+        }
         RedisURI server = server();
         boolean sentinel = !settings.sentinel().nodes().isEmpty();
         if (!sentinel && !settings.cluster().nodes().isEmpty()) {
@@ -108,6 +114,9 @@ final class RedisConnector implements AutoCloseable {
                         .withDatabase(settings.database())
                         .build());
         uri.setSsl(uri.isSsl() || settings.usesSsl());
+        if (!settings.ssl().verifyHostname()) {
+            uri.setVerifyPeer(SslVerifyMode.CA);
+        }
         // It bounds the handshake, which by default waits a minute for a server that has gone.
         uri.setTimeout(connectTimeout());
         if (StringUtils.hasText(settings.clientName())) {

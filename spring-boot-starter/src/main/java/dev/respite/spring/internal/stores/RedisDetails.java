@@ -3,6 +3,7 @@ package dev.respite.spring.internal.stores;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.respite.spring.internal.stores.RedisSettings.Cluster;
+import dev.respite.spring.internal.stores.RedisSettings.MasterReplica;
 import dev.respite.spring.internal.stores.RedisSettings.Sentinel;
 import dev.respite.spring.internal.stores.RedisSettings.Ssl;
 import java.util.List;
@@ -61,13 +62,19 @@ final class RedisDetails {
                 keys.clientName(),
                 keys.timeout(),
                 keys.connectTimeout(),
-                new Ssl(keys.usesSsl() || sslBundle() != null, keys.ssl().bundle()),
+                new Ssl(
+                        keys.usesSsl() || sslBundle() != null,
+                        keys.ssl().bundle(),
+                        keys.ssl().verifyHostname()),
                 new Cluster(nodes("cluster"), keys.cluster().maxRedirects()),
                 new Sentinel(
                         get("sentinel.master", String.class),
                         nodes("sentinel"),
                         get("sentinel.username", String.class),
-                        get("sentinel.password", String.class)));
+                        get("sentinel.password", String.class)),
+                details.isReadableProperty("masterReplica")
+                        ? new MasterReplica(nodes("masterReplica"))
+                        : keys.masterreplica());
     }
 
     /** Boot 4 has it at the top, and Boot 3 under the mode. */

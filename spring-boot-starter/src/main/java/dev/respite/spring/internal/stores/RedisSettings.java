@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.StringUtils;
 
-/** The keys under {@code spring.data.redis}. Boot's class for them needs Spring Data Redis, and moved in Boot 4. */
+/**
+ * The keys under {@code spring.data.redis}, for Boot's binder. Boot's own class will not do: Boot 4 has it in a module that
+ * brings Spring Data Redis and turns on its connections and health check, none of which the store needs.
+ */
 record RedisSettings(
         @Nullable String url,
         @DefaultValue("localhost") String host,
@@ -21,9 +24,15 @@ record RedisSettings(
         @Nullable Duration connectTimeout,
         @DefaultValue Ssl ssl,
         @DefaultValue Cluster cluster,
-        @DefaultValue Sentinel sentinel) {
+        @DefaultValue Sentinel sentinel,
+        @DefaultValue MasterReplica masterreplica) {
 
-    record Ssl(@Nullable Boolean enabled, @Nullable String bundle) {}
+    record Ssl(
+            @Nullable Boolean enabled,
+            @Nullable String bundle,
+            @DefaultValue("true") boolean verifyHostname) {}
+
+    record MasterReplica(@DefaultValue List<String> nodes) {}
 
     record Cluster(
             @DefaultValue List<String> nodes, @Nullable Integer maxRedirects) {}
@@ -33,6 +42,16 @@ record RedisSettings(
             @DefaultValue List<String> nodes,
             @Nullable String username,
             @Nullable String password) {}
+
+    /** Whether replicas are listed and nothing says which server is their master. */
+    boolean namesOnlyReplicas() {
+        return !masterreplica.nodes().isEmpty()
+                && sentinel.nodes().isEmpty()
+                && cluster.nodes().isEmpty()
+                && !StringUtils.hasText(url)
+                && host.equals("localhost")
+                && port == 6379;
+    }
 
     boolean usesSsl() {
         return (url != null && url.strip().toLowerCase(Locale.ROOT).startsWith("rediss:"))
