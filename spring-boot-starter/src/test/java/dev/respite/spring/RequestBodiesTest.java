@@ -163,6 +163,7 @@ class RequestBodiesTest {
 
     @ParameterizedTest
     @CsvSource({"true,iterator", "true,stream", "true,nested", "true,list", "false,iterator", "false,nested"})
+    @SuppressWarnings("StreamToIterable") // That mistake is one of the cases.
     void aRefusedPartIsSentAgainOnlyWithItsItems(boolean web, String kind) {
         List<String> items = List.of("hurried");
         Object value = switch (kind) {
