@@ -40,7 +40,17 @@ class WorkloadsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"meta-stale-5", "meta-burst", "tenants-meta", "waiters-retry-after", "shared-bucket-2"})
+    @ValueSource(
+            strings = {
+                "meta-stale-5",
+                "meta-burst",
+                "tenants-meta",
+                "waiters-retry-after",
+                "shared-bucket-2",
+                "tenants-bluesky",
+                "tenants-bare",
+                "waiters-discord"
+            })
     void aGuardMeetsItsTargetsWhileCallsOverlap(String workload) {
         Comparison results = run(workload, "tuning", "contenders=guard", "seeds=1");
 

@@ -214,6 +214,13 @@ final class FairShare {
                 + Math.max(spaced(inWindow, perWindow, window), afterCushion(perWindow - inWindow, capacity, window));
     }
 
+    /** The least time between two of the tenant's turns. A pile of them would keep the workers from the other tenants. */
+    long gap() {
+        return count.refillsAtOnce()
+                ? Math.max(1, spaced(charge.cost(), count.capacityPerWindow(charge), count.window(charge)) / 4)
+                : 1;
+    }
+
     /** How long a backlog takes over so many units, if it is not to occupy every worker. */
     private long spaced(long units, long perWindow, long window) {
         return (long) Math.min((double) units / charge.cost() * SPACING, (1 - CUSHION) * window * units / perWindow);

@@ -140,7 +140,9 @@ final class TurnFinder {
         // In an account's or a tenant's line, a call that has been held never goes before those ahead of it, even if
         // there is room. A newcomer for which there is room does.
         if (!draw.line().isAppWide() && (at > from || !bookings.isNewcomer())) {
-            at = Math.max(at, ahead.lastDue() + 1);
+            at = Math.max(
+                    at,
+                    ahead.lastDue() + (draw.share() == null ? 1 : draw.share().gap()));
         }
         return at <= from ? null : new Found(at, draw, units);
     }

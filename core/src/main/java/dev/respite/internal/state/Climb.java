@@ -34,7 +34,7 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
     /** Past the top, the pace doubles with each further length. The limit is forgotten after so many lengths. */
     private static final int LAST_LENGTH = 5;
 
-    /** The weight that the earlier measurement keeps in a new one. */
+    /** The least weight that the earlier measurement keeps in a new one. */
     private static final double MEMORY = 0.25;
 
     private static final double MEMORY_IF_CUT_SHORT = 0.9;
@@ -43,6 +43,9 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
     private static final int LONE_AFTER = 24;
 
     private static final double ROUGH_MILLIS = 5_000;
+
+    /** So many calls go before the pace can change much, so their turns need not err on the early side. */
+    private static final int NEAR = 64;
 
     /** Calls that passed, and the time that they took. Time in which no call was waiting is left out. */
     public record Stretch(double calls, double millis) {
@@ -64,8 +67,14 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
         return progress < 1 ? low * Math.pow(top() / low, Math.sqrt(progress)) : top() * Math.pow(2, progress - 1);
     }
 
-    /** How long so many calls take if all goes well: the first well above the pace, and later ones just above the measure. */
+    /**
+     * How long so many calls take if all goes well: a few at the pace, more well above it, and later ones just above the
+     * measure.
+     */
     double timeAtLeast(long calls) {
+        if (calls <= NEAR) {
+            return calls / passed((int) calls / 2).pace();
+        }
         if (isRough()) {
             return calls / Math.max(pace(), top());
         }
@@ -125,6 +134,10 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
         // A sliding window that is still crowded with the last climb's calls ends the next after a few, at any pace.
         boolean cutShort = current.calls < measured.calls * MEMORY;
         double kept = cutShort ? MEMORY_IF_CUT_SHORT : hasPace() ? MEMORY : 0;
+        if (hasPace() && !isRough()) {
+            // A long pause is the price of a whole window's calls, so short climbs before it must not forget them.
+            kept = Math.max(kept, 1 - current.calls / measured.calls);
+        }
         Stretch fresh = current.plus(kept * measured.calls, kept * measured.millis + Math.max(1, pause));
         double refusedAt = hasPace() ? pace() : Double.MAX_VALUE;
         return new Climb(fresh, Stretch.NONE, cutShort ? halfwayToTheTop() : refusedAt, 0);

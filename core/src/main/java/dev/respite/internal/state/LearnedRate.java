@@ -31,6 +31,9 @@ public record LearnedRate(
     /** Without a pace, the limit is hoped to take so many calls in the time that it has been shut. */
     private static final double HOPED_CALLS = 100;
 
+    /** A call that is early by this part of a gap goes, where it would be put off for nothing. The next keeps its time. */
+    private static final double LEEWAY = 0.1;
+
     /** A quick reply, in milliseconds. */
     private static final long ROUND_TRIP = 100;
 
@@ -124,7 +127,8 @@ public record LearnedRate(
         // A call pays after it has gone, by the gap that it leaves, so its own cost does not delay it.
         long ahead = units - charge.cost();
         if (climb.hasPace()) {
-            return Math.max(from, early(next, climb.timeAtLeast(ahead), climb.isRough() ? ROUGH_REACH : REACH));
+            long turn = early(next, climb.timeAtLeast(ahead), climb.isRough() ? ROUGH_REACH : REACH);
+            return from >= pausedUntil && turn - from <= LEEWAY / climb.pace() ? from : Math.max(from, turn);
         }
         long room = allowedInFlight(from) - flight.units(from);
         if (ahead < room || (room > 0 && mayBeStray() && climb.inARow() > 0)) {
@@ -151,7 +155,7 @@ public record LearnedRate(
         double gap = climb.hasPace() ? charge.cost() / climb.pace() : 0;
         // A longer silence was not the limit's doing: nobody asked.
         double late = Math.max(0, now - Math.max(nextAt, (double) pausedUntil));
-        double busy = gap + (late <= (climb.hasPace() ? gap : 2 * ROUND_TRIP) ? late : 0);
+        double busy = gap + (late <= Math.max(gap, 2.0 * ROUND_TRIP) ? late : 0);
         Flight flying = climb.hasPace() ? flight : flight.depart(charge, now);
         return new LearnedRate(
                 climb.took(busy),

@@ -91,6 +91,34 @@ class LearnedRateTest {
     }
 
     @Test
+    void aCallNearTheFrontGoesAtTheTurnThatItWasGiven() {
+        pass(1000);
+        refuse(600_000);
+        pass(1000);
+        refuse(1000);
+        pass(1000);
+        long turn = rate.turnAt(CHARGE, 21, now);
+
+        pass(20);
+
+        assertThat(rate.turnAt(CHARGE, 1, turn)).isEqualTo(turn);
+    }
+
+    @Test
+    void aLongPauseAfterShortClimbsIsSpreadOverTheCallsBeforeThem() {
+        pass(110);
+        refuse(33_000);
+        for (int calls : new int[] {54, 32, 16}) {
+            pass(calls);
+            refuse(1000);
+        }
+
+        refuse(30_000);
+
+        assertThat(callsASecond()).isGreaterThan(1.3);
+    }
+
+    @Test
     void joiningKeepsTheLaterRefusalAndTheLongerPause() {
         LearnedRate earlier = rate.refused(now, now, now + 500_000);
         pass(20);
