@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * taken to be the app's when five such calls are refused within a minute, or when five accounts in a row are refused
  * with no success between.
  *
- * <p>From then on an account's first refusal slows the app. Its next ones do so only while no call has
- * passed since, for about a minute. Otherwise they slow only itself, so that one busy account with a
+ * <p>From then on an account's first refusal slows the app. Its next ones do so only while the route is contested,
+ * or while no call has passed since, for about a minute. Otherwise they slow only itself, so that one busy account with a
  * limit of its own cannot keep all the others at its pace.
  */
 final class RateLearning {

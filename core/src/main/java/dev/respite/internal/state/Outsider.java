@@ -15,6 +15,16 @@ public record Outsider(int units, int windows) {
         return spent > 0 ? new Outsider(WindowShape.clamp(spent), WindowShape.clamp(windows + 1L)) : NONE;
     }
 
+    /**
+     * The rest of our part of a window, or once that is used, the same fraction of what the outsider has not taken after all.
+     *
+     * @param counted what is left by our own calls alone
+     * @param reported what the replies say is left
+     */
+    long leaves(long size, long counted, long reported, long flying) {
+        return Math.max(Math.min(counted - units, reported), reported * (size - units) / Math.max(1, size) - flying);
+    }
+
     /** For how many more windows it is expected. */
     int reach() {
         return Math.max(0, windows - 1);

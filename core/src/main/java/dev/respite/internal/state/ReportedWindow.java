@@ -85,19 +85,14 @@ public record ReportedWindow(
         return contested ? atLeast : Math.max(atLeast, counted);
     }
 
-    /**
-     * What is left for us. Beside an outsider that is the rest of our part of the window, or once that is used, the same
-     * fraction of what it has not taken after all.
-     */
+    /** What is left for us. Beside an outsider, one call may still take whatever the last reply showed. */
     private long room(Charge charge, long now) {
-        Outsider outsider = shape.outsider();
-        if (outsider.reach() == 0) {
+        if (shape.outsider().reach() == 0) {
             return left(now);
         }
         long flying = flight.units(now);
-        long ourPart = Math.min(counted - outsider.units(), reported);
-        long fraction = (long) reported * (shape.size() - outsider.units()) / shape.size() - flying;
-        return Math.max(Math.max(ourPart, fraction), Math.min(left(now), flying == 0 ? charge.cost() : 0));
+        long ours = shape.outsider().leaves(shape.size(), counted, reported, flying);
+        return Math.max(ours, Math.min(left(now), flying == 0 ? charge.cost() : 0));
     }
 
     /** The window's size, or the user's cap on it. */

@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.Guard;
 import dev.respite.GuardBuilder;
+import dev.respite.http.Call;
 import dev.respite.http.Reply;
+import dev.respite.limit.Allowance;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
 import dev.respite.testkit.SimulatedX;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -86,6 +89,43 @@ class TurnsTest extends OnStore {
         guards.get(1).cancel("c");
 
         assertThat(turnOf(guards.get(1), "d")).isBefore(START.plusSeconds(70));
+    }
+
+    @Test
+    void aTenantGoesAheadOfAnothersBacklogOnARateThatWasLearnedElsewhere() {
+        List<Guard> guards = instances(2, () -> instance(Platforms.HTTP));
+        Guard first = guards.get(0);
+        Reply bare = Reply.of(429, Map.of(), "");
+        IntStream.range(0, 5).forEach(i -> first.attempt(ITEMS.account("refused" + i), () -> bare));
+        await(() -> guards.get(1).blocks().stream().anyMatch(block -> block.scope().isAppWide()));
+        Call big = ITEMS.account("big").tenant("big");
+
+        List<Instant> backlog = IntStream.range(0, 40)
+                .mapToObj(job -> guards.get(job % 2).attempt(big.job("big" + job), () -> OK).getLeft().retryAt())
+                .toList();
+        Instant small = guards.get(1)
+                .attempt(ITEMS.account("small").tenant("small").job("small"), () -> OK)
+                .getLeft()
+                .retryAt();
+
+        assertThat(small).isBefore(backlog.get(3));
+    }
+
+    @Test
+    void whatAnOutsiderSpendsIsLeftForItByEveryInstance() {
+        SimulatedX x = new SimulatedX(clock).limit(10, Duration.ofMinutes(15));
+        List<Guard> guards = instances(2, () -> instance(Platforms.X));
+        for (int window = 0; window < 2; window++) {
+            Guard guard = guards.get(window);
+            guard.attempt(X_ME, () -> send(x, X_ME));
+            IntStream.range(0, 3).forEach(i -> send(x, X_ME));
+            guard.attempt(X_ME, () -> send(x, X_ME));
+            assertThat(guard.budgets(X_ME)).extracting(Allowance::used).contains(5L);
+            clock.advance(Duration.ofSeconds(902));
+        }
+
+        assertThat(guards.get(0).estimate(X_ME, 7).through()).isEqualTo(clock.instant());
+        assertThat(guards.get(0).estimate(X_ME, 8).through()).isAfter(clock.instant());
     }
 
     @Test
