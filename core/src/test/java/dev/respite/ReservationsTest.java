@@ -6,6 +6,7 @@ import static java.time.ZoneOffset.UTC;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.respite.http.Call;
 import dev.respite.limit.Block;
@@ -15,6 +16,7 @@ import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Scope;
 import dev.respite.testkit.SimulatedX;
+import java.net.ConnectException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -77,6 +79,23 @@ class ReservationsTest extends Scenario {
                     .as("thread %s", i)
                     .isTrue();
             assertThat(publish(guard, threads.get(i), 5)).isEqualTo(5);
+        }
+        assertThat(x.refused()).isZero();
+    }
+
+    @Test
+    void aCallThatWasNeverSentGivesItsPlaceBackToItsJob() {
+        publish(guard, TWEET, 10);
+
+        try (Reservation room = guard.reserve(nCopies(5, THREAD)).get()) {
+            for (int tweet = 0; tweet < 5; tweet++) {
+                assertThatThrownBy(() -> guard.attempt(THREAD, () -> {
+                            throw new ConnectException("Connection refused");
+                        }))
+                        .isInstanceOf(ConnectException.class);
+                assertThat(publish(guard, TWEET, 9)).isEqualTo(tweet == 0 ? 2 : 0);
+                assertThat(publish(guard, THREAD, 1)).isOne();
+            }
         }
         assertThat(x.refused()).isZero();
     }

@@ -20,11 +20,17 @@ sealed interface Admission {
      * @param probes the lapsed holds that this call tests
      * @param charges what it has drawn
      * @param rank its order among held calls, which it gets back if it is refused
+     * @param reserved what it has used of its job's reservation, which comes back if it is never sent
      */
-    record Ticket(long sentAt, Map<Key, Hold> probes, List<Charge> charges, long rank) implements Admission {
+    record Ticket(
+            long sentAt,
+            Map<Key, Hold> probes,
+            List<Charge> charges,
+            long rank,
+            @Nullable SpentReservation reserved) implements Admission {
         /** For a call that draws on nothing. */
         static Ticket free(long now) {
-            return new Ticket(now, Map.of(), List.of(), now);
+            return new Ticket(now, Map.of(), List.of(), now, null);
         }
 
         boolean isFree() {

@@ -215,26 +215,35 @@ final class Bookings {
         }
     }
 
-    /** The call goes. A job that was held at another of its calls keeps its turn for that one. */
-    void use() {
+    /**
+     * The call goes. A job that was held at another of its calls keeps its turn for that one.
+     *
+     * @return what it has used of a reservation, if its job has one
+     */
+    @Nullable
+    SpentReservation use() {
         for (Draw draw : draws) {
             if (draw.isLearnedRate()) {
                 useNumber(draw.key(), true);
             }
         }
         if (turn != null && turn.reserved()) {
-            spendReserved(turn);
-        } else if (turn != null && turn.route().equals(call.route().bucket())) {
+            return spendReserved(turn);
+        }
+        if (turn != null && turn.route().equals(call.route().bucket())) {
             giveUp();
         }
+        return null;
     }
 
-    private void spendReserved(Turn reservation) {
+    private SpentReservation spendReserved(Turn reservation) {
         Set<Key> drawnOn = limitedScopes(Draw::key);
         List<Turn.Place> left = new ArrayList<>();
+        List<Turn.Place> used = new ArrayList<>();
         for (Turn.Place place : reservation.places()) {
             int spent = drawnOn.contains(place.key()) ? Math.min(place.units(), unitsIn(place.key())) : 0;
             if (spent > 0) {
+                used.add(new Turn.Place(place.key(), spent, place.rank(), 0));
                 draft.change(place.key(), state -> state.with(state.line().reserve(-spent, reservation.due(), now)));
             }
             if (spent < place.units()) {
@@ -242,6 +251,8 @@ final class Bookings {
             }
         }
         keep(left.isEmpty() ? null : new Turn(reservation.route(), reservation.due(), true, List.copyOf(left)));
+        return new SpentReservation(
+                call.job(), new Turn(reservation.route(), reservation.due(), true, List.copyOf(used)));
     }
 
     private void giveUp() {

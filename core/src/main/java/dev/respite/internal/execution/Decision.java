@@ -213,8 +213,8 @@ final class Decision {
                     draw.key(),
                     state -> state.withHold(state.hold(now)).with(draw.count().take(draw.charge(), now), now));
         }
-        bookings.use();
+        SpentReservation reserved = bookings.use();
         recordShares(true, null, draw -> true);
-        return new Ticket(now, probes, charges, bookings.rank());
+        return new Ticket(now, probes, charges, bookings.rank(), reserved);
     }
 }

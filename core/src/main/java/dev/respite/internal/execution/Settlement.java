@@ -44,6 +44,10 @@ final class Settlement {
     }
 
     void refund(Ticket ticket, long now) {
+        SpentReservation reserved = ticket.reserved();
+        if (reserved != null) {
+            var _ = engine.change(draft -> reserved.giveBack(draft, now));
+        }
         apply(
                 ticket.charges().stream()
                         .map(charge -> Receipt.notSent(charge, ticket.sentAt(), now))

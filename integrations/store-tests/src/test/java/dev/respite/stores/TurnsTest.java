@@ -97,11 +97,15 @@ class TurnsTest extends OnStore {
         Guard first = guards.get(0);
         Reply bare = Reply.of(429, Map.of(), "");
         IntStream.range(0, 5).forEach(i -> first.attempt(ITEMS.account("refused" + i), () -> bare));
-        await(() -> guards.get(1).blocks().stream().anyMatch(block -> block.scope().isAppWide()));
+        await(() ->
+                guards.get(1).blocks().stream().anyMatch(block -> block.scope().isAppWide()));
         Call big = ITEMS.account("big").tenant("big");
 
         List<Instant> backlog = IntStream.range(0, 40)
-                .mapToObj(job -> guards.get(job % 2).attempt(big.job("big" + job), () -> OK).getLeft().retryAt())
+                .mapToObj(job -> guards.get(job % 2)
+                        .attempt(big.job("big" + job), () -> OK)
+                        .getLeft()
+                        .retryAt())
                 .toList();
         Instant small = guards.get(1)
                 .attempt(ITEMS.account("small").tenant("small").job("small"), () -> OK)
