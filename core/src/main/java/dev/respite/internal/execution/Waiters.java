@@ -32,8 +32,6 @@ final class Waiters {
 
     private static final int MOST_AWAKE = 64;
 
-    private static final BooleanSupplier NEVER = () -> false;
-
     /** The callers that wait for a reply in one scope, by the order in which they were first held. */
     private static final class ReplyQueue {
         final NavigableMap<Long, CompletableFuture<Boolean>> waiting = new TreeMap<>();
@@ -45,7 +43,7 @@ final class Waiters {
         int goneInARow;
 
         /** Whether the first of them would only have to wait for another reply. */
-        BooleanSupplier inVain = NEVER;
+        BooleanSupplier inVain = () -> false;
     }
 
     /** Set while this thread is waking a caller. */
@@ -129,7 +127,7 @@ final class Waiters {
             queue.waiting.remove(number);
             if (first) {
                 news.incrementAndGet();
-                queue.inVain = NEVER;
+                queue.inVain = () -> false;
             }
             if (queue.waiting.isEmpty()) {
                 queues.remove(key);
