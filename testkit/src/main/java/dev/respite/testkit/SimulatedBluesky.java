@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /**
  * One Bluesky server (a PDS), called from one IP address. All accounts share 3,000 calls in 5 minutes. Each account has
- * 5,000 write points an hour and 35,000 a day; a create costs 3, an update 2 and a delete 1. Blob uploads, and the
+ * 5,000 write points an hour and 35,000 a day; a create costs 3, an update 2 and a delete 1. Its blob uploads, and the
  * logins of each {@code identifier}, have limits of their own. {@code /xrpc/_health} and paths outside {@code /xrpc/} are free.
  *
  * <p>A call is charged to all of its buckets, even when one refuses it. The {@code RateLimit-*} headers show the first
@@ -116,7 +116,7 @@ public final class SimulatedBluesky extends SimulatedPlatform {
                 String login = Parameters.find(request, "identifier").orElse(account);
                 yield List.of(new Charge(loginDays.at(login, now), 1), new Charge(loginBursts.at(login, now), 1), call);
             }
-            case "/xrpc/com.atproto.repo.uploadBlob" -> List.of(new Charge(blobs.at(APP, now), 1), call);
+            case "/xrpc/com.atproto.repo.uploadBlob" -> List.of(new Charge(blobs.at(account, now), 1), call);
             case "/xrpc/com.atproto.sync.getRepo" -> List.of(new Charge(repoDownloads.at(APP, now), 1));
             default -> List.of(call);
         };

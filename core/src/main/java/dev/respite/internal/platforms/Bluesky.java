@@ -54,7 +54,6 @@ public final class Bluesky {
             entry(APPLY_WRITES + "#delete", 1));
 
     private static final Map<String, Map<Duration, Integer>> METHODS_BY_ADDRESS = Map.of(
-            "com.atproto.repo.uploadBlob", Map.of(DAY, 1000),
             "com.atproto.server.createAccount", Map.of(FIVE_MINUTES, 100),
             "com.atproto.server.deleteAccount", Map.of(FIVE_MINUTES, 50),
             "com.atproto.server.resetPassword", Map.of(FIVE_MINUTES, 50),
@@ -62,6 +61,8 @@ public final class Bluesky {
             "com.atproto.sync.getRepo", Map.of(FIVE_MINUTES, 6000));
 
     private static final Map<String, Map<Duration, Integer>> METHODS_BY_ACCOUNT = Map.of(
+            // By account in release 0.7.3 of the server. 0.5.35 counted these by address.
+            "com.atproto.repo.uploadBlob", Map.of(DAY, 1000),
             "com.atproto.identity.updateHandle", Map.of(FIVE_MINUTES, 10, DAY, 50),
             "com.atproto.server.requestAccountDelete", Map.of(HOUR, 5, DAY, 15),
             "com.atproto.server.requestEmailConfirmation", Map.of(HOUR, 5, DAY, 15),

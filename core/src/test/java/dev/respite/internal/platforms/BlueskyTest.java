@@ -208,7 +208,7 @@ class BlueskyTest extends Scenario {
 
     @ParameterizedTest
     @CsvSource({
-        "repo.uploadBlob, 1000, 0",
+        "repo.uploadBlob, 1000, 1000",
         "server.createAccount, 100, 0",
         "server.deleteAccount, 50, 0",
         "server.resetPassword, 50, 0",

@@ -106,13 +106,14 @@ class BlueskyServerTest {
     }
 
     @Test
-    void allAccountsShareTheDaysBlobs() throws Exception {
-        List<Session> users = List.of(signUp("alice.test"), signUp("bob.test"));
+    void eachAccountHasItsOwnBlobsForTheDay() throws Exception {
+        Session alice = signUp("alice.test");
+        Session bob = signUp("bob.test");
 
-        assertThat(send(64, 1100, i -> xrpc.uploadBlob(users.get(i % 2)))).isEqualTo(Map.of(200, 1000L, HELD, 100L));
+        assertThat(send(64, 1100, i -> xrpc.uploadBlob(alice))).isEqualTo(Map.of(200, 1000L, HELD, 100L));
 
-        assertAllGo(xrpc.createPost(users.get(0)));
-        assertFirstRefusal(xrpc.uploadBlob(users.get(1)));
+        assertAllGo(xrpc.createPost(alice), xrpc.uploadBlob(bob));
+        assertFirstRefusal(xrpc.uploadBlob(alice));
     }
 
     @Test
