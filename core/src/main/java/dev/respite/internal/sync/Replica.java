@@ -78,7 +78,7 @@ final class Replica {
         if (versions.size() + unsent.size() >= purgeAtSize || now >= purgeAt) {
             purgeAt = now + MARGIN;
             versions.values().removeIf(version -> version.keepUntil <= now);
-            unsent.removeIf(key -> local.get(key) == null && !versions.containsKey(key));
+            unsent.removeIf(key -> isSame(local.get(key), null) && !versions.containsKey(key));
             diverged.retainAll(unsent);
             restored.retainAll(unsent);
             purgeAtSize = 64 + 2 * (versions.size() + unsent.size());
