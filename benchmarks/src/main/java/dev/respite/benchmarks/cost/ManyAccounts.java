@@ -76,7 +76,7 @@ public class ManyAccounts {
     private boolean bucket4j(String id) {
         return buckets.computeIfAbsent(
                         id,
-                        unused -> Bucket.builder()
+                        _ -> Bucket.builder()
                                 .addLimit(limit ->
                                         limit.capacity(1_000_000).refillIntervally(1_000_000, Duration.ofMinutes(15)))
                                 .build())

@@ -18,9 +18,7 @@ record BlueskyServer(Process process, URI uri, URI refusalCount) implements Auto
         Path installed = Path.of(requireNonNull(
                 System.getProperty("bluesky.pds"), "Run real-servers/bluesky/run, which installs the server"));
         ProcessBuilder command = new ProcessBuilder(
-                        "node",
-                        installed.resolve("start.mjs").toString(),
-                        data.toString())
+                        "node", installed.resolve("start.mjs").toString(), data.toString())
                 .redirectErrorStream(true);
         // No proxy or setting of the developer's may send the server elsewhere.
         command.environment().clear();
