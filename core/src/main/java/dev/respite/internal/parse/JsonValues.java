@@ -2,7 +2,6 @@ package dev.respite.internal.parse;
 
 import dev.respite.http.Reply;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,10 +66,6 @@ public final class JsonValues {
     }
 
     private void fill(Reply reply, JsonPaths root, @Nullable String firstField) throws IOException {
-        if (firstField != null && !reply.isText() && opensWithAnotherLetter(reply, firstField)) {
-            opened = true;
-            return;
-        }
         try (JsonParser parser = parser(reply, LIMIT)) {
             JsonToken first = parser.nextToken();
             if (firstField == null) {
@@ -81,18 +76,6 @@ public final class JsonValues {
                     fields(parser, firstField, root);
                 }
             }
-        }
-    }
-
-    /** Most successes open like <code>{"id</code>. Three bytes settle that, where a parser has 8 KB kept for the caller. */
-    private static boolean opensWithAnotherLetter(Reply reply, String firstField) throws IOException {
-        try (InputStream body = reply.open(LIMIT)) {
-            byte[] start = body.readNBytes(3);
-            return start.length == 3
-                    && start[0] == '{'
-                    && start[1] == '"'
-                    && Character.isLetter(start[2])
-                    && !firstField.startsWith(Character.toString(start[2]));
         }
     }
 

@@ -20,7 +20,6 @@ public final class Tokens {
     private static final Pattern OAUTH_1 = Pattern.compile("\\boauth_token\\s*=\\s*\"?([^\",\\s]+)");
     private static final List<String> PARAMETERS = List.of("access_token", "oauth_token");
     private static final Pattern SLACK = Pattern.compile("/api/[a-z]+(\\.[A-Za-z0-9]+)+");
-    private static final MessageDigest UNUSED_SHA_256 = findSha256();
 
     private Tokens() {}
 
@@ -31,21 +30,8 @@ public final class Tokens {
 
     /** The first 96 bits of the secret's SHA-256, in hexadecimal. */
     public static String digest(String secret) {
-        return HexFormat.of().formatHex(newSha256().digest(secret.getBytes(UTF_8)), 0, 12);
-    }
-
-    /** A copy of an unused digest spares each call the search through the security providers. */
-    private static MessageDigest newSha256() {
         try {
-            return (MessageDigest) UNUSED_SHA_256.clone();
-        } catch (CloneNotSupportedException _) {
-            return findSha256();
-        }
-    }
-
-    private static MessageDigest findSha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8)), 0, 12);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JDK has SHA-256", e);
         }
