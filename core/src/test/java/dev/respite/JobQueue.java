@@ -55,6 +55,16 @@ final class JobQueue {
         queue.add(new Due(due, added++, call));
     }
 
+    /** Takes a tenant's jobs out of the queue, and gives up their turns. */
+    void cancel(String tenant) {
+        queue.removeIf(
+                due -> due.call.tenant().equals(tenant) && guards.getFirst().cancel(due.call.job()));
+    }
+
+    Guard guard() {
+        return guards.getFirst();
+    }
+
     void runUntil(Instant end) {
         while (!queue.isEmpty() && queue.element().at.isBefore(end)) {
             Due next = queue.remove();

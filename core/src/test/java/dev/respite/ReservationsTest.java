@@ -101,6 +101,20 @@ class ReservationsTest extends Scenario {
     }
 
     @Test
+    void aCallThatWasNeverSentDoesNotReviveAClosedReservation() {
+        publish(guard, TWEET, 10);
+        Reservation room = guard.reserve(nCopies(1, THREAD)).get();
+
+        assertThatThrownBy(() -> guard.attempt(THREAD, () -> {
+                    room.close();
+                    throw new ConnectException("Connection refused");
+                }))
+                .isInstanceOf(ConnectException.class);
+
+        assertThat(publish(guard, TWEET, 9)).isEqualTo(7);
+    }
+
+    @Test
     void othersCannotTakeWhatIsReservedAndGetWhatIsGivenBack() {
         publish(guard, TWEET, 10);
 

@@ -143,6 +143,59 @@ class TenantsTest extends Scenario {
         assertThat(done(queue, "first", START, ofMinutes(2))).isLessThan(400);
     }
 
+    /** A second backlog, whose jobs are numbered from 0 and spread over 20 accounts. */
+    private JobQueue twoBacklogsOnABareLimit() {
+        JobQueue queue = onABareLimit(new ManualRows(), 1);
+        queue.runUntilThen(START.plusSeconds(60));
+        IntStream.range(0, 600)
+                .forEach(i -> queue.add(of("later").account("later" + i % 20).job("" + i), clock.instant()));
+        queue.runUntilThen(START.plusSeconds(120));
+        return queue;
+    }
+
+    /** The most later jobs of the second backlog that went before any one of them. */
+    private static int furthestOvertaken(JobQueue queue) {
+        List<Integer> order = queue.jobsDone().stream()
+                .filter(job -> !job.startsWith("first"))
+                .map(Integer::valueOf)
+                .toList();
+        assertThat(order).hasSize(600);
+        return IntStream.range(0, order.size())
+                .map(place -> place - order.get(place))
+                .max()
+                .orElseThrow();
+    }
+
+    @Test
+    void onALearnedRateATenantDoesNotWaitBehindJobsThatItHasCancelled() {
+        JobQueue queue = twoBacklogsOnABareLimit();
+        queue.cancel("later");
+        queue.runUntilThen(START.plusSeconds(240));
+
+        queue.add(of("later"), "after", 1).runUntil(START.plusSeconds(245));
+
+        assertThat(queue.jobsDone()).contains("after0");
+    }
+
+    @Test
+    void onALearnedRateARefusedJobDoesNotGoToTheBack() {
+        JobQueue queue = twoBacklogsOnABareLimit();
+
+        queue.runAll();
+
+        assertThat(furthestOvertaken(queue)).isLessThan(100);
+    }
+
+    @Test
+    void onALearnedRateAHeldTenantKeepsItsOrder() {
+        JobQueue queue = twoBacklogsOnABareLimit();
+
+        queue.guard().hold(Scope.tenant("later"), START.plusSeconds(240));
+        queue.runAll();
+
+        assertThat(furthestOvertaken(queue)).isLessThan(100);
+    }
+
     @ParameterizedTest
     @CsvSource({"1, 1, 50", "3, 1, 75", "1, 3, 25"})
     void onALearnedRateBacklogsShareByWeightAndCost(double weight, int cost, int percent) {

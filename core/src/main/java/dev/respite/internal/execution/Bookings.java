@@ -4,7 +4,6 @@ import dev.respite.internal.rules.Rulebook;
 import dev.respite.internal.state.DailyTotal;
 import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Key;
-import dev.respite.internal.state.LearnedRate;
 import dev.respite.internal.state.Line;
 import dev.respite.internal.state.Numbers;
 import dev.respite.internal.state.Turn;
@@ -80,35 +79,13 @@ final class Bookings {
         return new Line.Ahead(Math.max(0, ahead.units() - reservedIn(key)), ahead.lastDue());
     }
 
-    /** The number that the call holds or would get. One that has just been refused was at the front, and stays there. */
+    /** The number that the call holds or would get in a scope's learned rate. */
     long numberIn(Key key, Numbers numbers) {
-        Turn.Place place = turn == null ? null : turn.placeIn(key);
-        boolean justRefused = turn == null && !isNewcomer();
-        return justRefused
-                ? numbers.front(callerIn(key))
-                : numbers.of(callerIn(key), place == null ? Numbers.NONE : place.number(), place != null);
+        return numbering().numberIn(key, numbers);
     }
 
-    /** Tenants share only the app's rate. An account's calls keep one order, whoever they are for. */
-    private Numbers.Caller callerIn(Key key) {
-        int cost = 1;
-        for (Draw draw : draws) {
-            cost = draw.isLearnedRate() && draw.key().equals(key)
-                    ? draw.charge().cost()
-                    : cost;
-        }
-        return key.isAppWide() && call.tenantWeight() > 0
-                ? new Numbers.Caller(call.call().tenant(), call.tenantWeight(), cost)
-                : new Numbers.Caller("", 1, cost);
-    }
-
-    private long useNumber(Key key, boolean goes) {
-        if (!(draft.state(key).count(LearnedRate.NAME, now) instanceof LearnedRate rate)) {
-            return Numbers.NONE;
-        }
-        long number = numberIn(key, rate.numbers());
-        draft.change(key, state -> state.with(rate.with(callerIn(key), number, goes), now));
-        return number;
+    private Numbering numbering() {
+        return new Numbering(draft, call, draws, turn, isNewcomer(), now);
     }
 
     /** What the call counts for in a scope's line: its cost in the dearest budget there. */
@@ -165,10 +142,11 @@ final class Bookings {
             lines.add(call.route());
         }
         // A call that is put off for a moment on its own route does not yet know its real turn. It keeps the places
-        // that it has in other lines, and takes no new ones, which would hold others back for nothing.
+        // that it has in other lines, and takes no new ones, which would hold others back for nothing. Only a
+        // refused call takes back its place at the front of a learned rate.
         boolean brief = momentary && binding.equals(call.route());
         limitedScopes(Draw::line).stream()
-                .filter(key -> !brief || hasPlaceIn(key))
+                .filter(key -> !brief || hasPlaceIn(key) || numbering().isAtTheFrontOf(key))
                 .forEach(lines::add);
         List<Turn.Place> places = new ArrayList<>();
         for (Key key : lines) {
@@ -179,7 +157,7 @@ final class Bookings {
                     unitsIn(key),
                     keepsRank ? placeIn(key).rank() : due,
                     keepsRank ? (placeIn(key).moves() + 1) % Line.MOVES_TOLD_APART : 0,
-                    useNumber(key, false));
+                    numbering().use(key, false));
             draft.change(key, state -> state.with(state.line().book(place, due, momentary, now)));
             places.add(place);
         }
@@ -224,7 +202,7 @@ final class Bookings {
     SpentReservation use() {
         for (Draw draw : draws) {
             if (draw.isLearnedRate()) {
-                useNumber(draw.key(), true);
+                numbering().use(draw.key(), true);
             }
         }
         if (turn != null && turn.reserved()) {
@@ -250,7 +228,8 @@ final class Bookings {
                 left.add(new Turn.Place(place.key(), place.units() - spent, place.rank(), 0));
             }
         }
-        keep(left.isEmpty() ? null : new Turn(reservation.route(), reservation.due(), true, List.copyOf(left)));
+        // It stays even with nothing left, since a call that is never sent gives its part back.
+        keep(new Turn(reservation.route(), reservation.due(), true, List.copyOf(left)));
         return new SpentReservation(
                 call.job(), new Turn(reservation.route(), reservation.due(), true, List.copyOf(used)));
     }

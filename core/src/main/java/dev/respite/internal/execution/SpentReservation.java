@@ -13,17 +13,14 @@ import java.util.Map;
  * @param part the reservation, with only the units that the call took
  */
 record SpentReservation(String job, Turn part) {
-    /** Sets the units aside again, unless the reservation has lapsed or the job has booked something else since. */
+    /** Sets the units aside again, unless the reservation has lapsed, or been closed or replaced since. */
     void giveBack(Draft draft, long now) {
         Turn current = draft.turn(job);
-        boolean replaced = current != null && !(current.reserved() && current.due() == part.due());
-        if (replaced || now >= part.due() || part.places().isEmpty()) {
+        if (current == null || !current.reserved() || current.due() != part.due() || now >= part.due()) {
             return;
         }
         Map<Key, Turn.Place> places = new LinkedHashMap<>();
-        if (current != null) {
-            current.places().forEach(place -> places.put(place.key(), place));
-        }
+        current.places().forEach(place -> places.put(place.key(), place));
         for (Turn.Place place : part.places()) {
             draft.change(place.key(), state -> state.with(state.line().reserve(place.units(), part.due(), now)));
             places.merge(

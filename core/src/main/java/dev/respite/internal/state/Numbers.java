@@ -23,6 +23,9 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
     /** The number of a call that has none. */
     public static final long NONE = 0;
 
+    /** The number of a call that was refused at the front. It is next whenever it returns, however long it had to pause. */
+    private static final long FRONT = 1;
+
     private static final int STEP = 1 << 16;
 
     /** A call that has been passed by no more than so many others is the next to go. */
@@ -36,15 +39,27 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
     /** The most numbers that one call takes, whatever its cost and weight, so that a full line cannot overflow. */
     private static final long LONGEST_CALL = 1L << 38;
 
-    /** Who asks for a number. A call with no tenant has the empty one. */
-    public record Caller(String tenant, double weight, int cost) {}
+    /**
+     * Who asks for a number. A call with no tenant has the empty one.
+     *
+     * @param stillWaiting whether there is a sign that the tenant's earlier calls have not been given up
+     */
+    public record Caller(String tenant, double weight, int cost, boolean stillWaiting) {}
 
     /**
      * One tenant's numbers. Those above {@code served}, up to {@code issued}, are waiting.
      *
      * @param stride how many of them a unit of cost takes
+     * @param shift what is added to a number that a job {@linkplain #toHold takes away}. It grows when the lane starts
+     *     afresh, so that all the earlier numbers are long past.
      */
-    public record Lane(String tenant, long stride, long served, long issued) {}
+    public record Lane(String tenant, long stride, long served, long issued, long shift) {
+        public Lane {
+            if (stride <= 0) {
+                throw new IllegalArgumentException("A lane's stride must be above zero");
+            }
+        }
+    }
 
     /** Numbers start at the time, so that those of an earlier, forgotten pace are all long past. */
     static Numbers from(long now, long waiting) {
@@ -54,7 +69,7 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
 
     /** The numbers of calls that have no tenant. */
     public static Numbers inOneLane(long served, long issued, long keptFrom, long keptUntil, int step) {
-        List<Lane> lanes = issued > served ? List.of(new Lane("", step, served, issued)) : List.of();
+        List<Lane> lanes = issued > served ? List.of(new Lane("", step, served, issued, 0)) : List.of();
         return new Numbers(served, served, keptFrom, keptUntil, step, lanes);
     }
 
@@ -72,20 +87,29 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
      * The number that a call holds or would get. One that has been passed by many takes a new one: after a stall, thousands
      * would otherwise all be next.
      *
+     * @param held as {@link #toHold} gave it
      * @param inLine whether the call has a place in the scope's line
      */
     public long of(Caller caller, long held, boolean inLine) {
+        if (held == FRONT) {
+            return FRONT;
+        }
         Lane lane = laneOf(caller);
         boolean kept = held == NONE && inLine && keptFrom < keptUntil && lane.tenant.isEmpty();
-        long number = kept ? keptFrom : held;
+        long number = kept ? keptFrom : held - lane.shift;
         boolean valid = number > served - MOST_PASSED * length(caller) && number <= lane.issued;
         return valid && number != NONE ? number : lane.issued + 1;
+    }
+
+    /** A number in the form in which its call keeps it while it waits. */
+    public long toHold(Caller caller, long number) {
+        return number == FRONT ? FRONT : number + laneOf(caller).shift;
     }
 
     /** A number that is ahead of all of the caller's tenant who wait, and of all who come later. */
     public long front(Caller caller) {
         Lane lane = laneOf(caller);
-        return lane.issued > Math.max(served, lane.served) ? served : lane.issued + 1;
+        return lane.issued > Math.max(served, lane.served) ? FRONT : lane.issued + 1;
     }
 
     /** What the calls ahead of this number cost. A lane whose calls have stopped coming back no longer counts. */
@@ -93,11 +117,15 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
         long units = 0;
         for (Lane lane : lanes) {
             long waiting = Math.min(number - 1, lane.issued) - Math.max(served, lane.served);
-            if (waiting > 0 && served - lane.served < MOST_PASSED * Math.max(step, lane.stride)) {
+            if (waiting > 0 && !hasStalled(lane)) {
                 units += Math.ceilDiv(waiting, lane.stride);
             }
         }
         return units;
+    }
+
+    private boolean hasStalled(Lane lane) {
+        return served - lane.served >= MOST_PASSED * Math.max(step, lane.stride);
     }
 
     /** These numbers with one given to a call that waits, or with that of a call that goes marked as served. */
@@ -111,7 +139,8 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
                 lane.tenant,
                 stride(caller),
                 goes ? Math.max(lane.served, last) : lane.served,
-                Math.max(lane.issued, last)));
+                Math.max(lane.issued, last),
+                lane.shift));
         boolean crowded = changed.size() >= OWN_LANES;
         changed.removeIf(each -> each.issued <= nowServed || (crowded && each.issued <= each.served));
         return new Numbers(
@@ -123,19 +152,32 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
                 List.copyOf(changed));
     }
 
-    /** The caller's lane, or the empty one that it would open. */
+    /**
+     * The caller's lane, or the empty one that it would open. A lane that has stalled while its tenant was held
+     * moves up to the number being served, in its old order. One whose jobs were given up starts afresh.
+     */
     private Lane laneOf(Caller caller) {
         boolean full = lanes.size() >= OWN_LANES && !caller.tenant.isEmpty();
         String name = full ? "\0" + Math.floorMod(caller.tenant.hashCode(), SHARED_LANES) : caller.tenant;
         long start = Math.max(served, opened);
-        Lane found = new Lane(name, stride(caller), start, start);
+        Lane found = new Lane(name, stride(caller), start, start, 0);
         for (Lane lane : lanes) {
             if (lane.tenant.equals(caller.tenant)) {
-                return lane;
+                found = lane;
+                break;
             }
             found = lane.tenant.equals(name) ? lane : found;
         }
-        return found;
+        if (!hasStalled(found)) {
+            return found;
+        }
+        if (caller.stillWaiting) {
+            long moved = served - found.served;
+            return new Lane(found.tenant, found.stride, served, found.issued + moved, found.shift - moved);
+        }
+        // This puts every number that the lane has given so far long in the past.
+        long shift = found.shift + found.issued - served + MOST_PASSED * LONGEST_CALL;
+        return new Lane(found.tenant, stride(caller), start, start, shift);
     }
 
     private long stride(Caller caller) {

@@ -20,9 +20,10 @@ record Refills(long room, long perWindow) {
         }
     }
 
-    /** As {@link #slotOf(long, int)}, where somebody else takes a part of the first windows. */
+    /** As {@link #slotOf(long, int)}, where somebody else takes a part of the first windows. At most half is left for it,
+     * since a parked job cannot be called back if it stops. */
     Slot slotOf(long units, int cost, Outsider outsider) {
-        long shared = Math.max(1, (perWindow - outsider.units()) / cost) * cost;
+        long shared = Math.max(1, Math.max(perWindow / 2, perWindow - outsider.units()) / cost) * cost;
         Slot near = new Refills(room, shared).slotOf(units, cost);
         if (near.window < outsider.reach()) {
             return near;

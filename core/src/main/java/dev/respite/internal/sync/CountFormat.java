@@ -185,7 +185,7 @@ final class CountFormat {
         out.writeInt(numbers.step());
         Fields.writeList(out, numbers.lanes(), lane -> {
             out.writeUTF(lane.tenant());
-            Fields.writeLongs(out, lane.stride(), lane.served(), lane.issued());
+            Fields.writeLongs(out, lane.stride(), lane.served(), lane.issued(), lane.shift());
         });
     }
 
@@ -213,7 +213,10 @@ final class CountFormat {
                 in.readLong(),
                 in.readLong(),
                 in.readInt(),
-                Fields.readList(in, () -> new Numbers.Lane(in.readUTF(), in.readLong(), in.readLong(), in.readLong())));
+                Fields.readList(
+                        in,
+                        () -> new Numbers.Lane(
+                                in.readUTF(), in.readLong(), in.readLong(), in.readLong(), in.readLong())));
     }
 
     private static void writeDemand(DataOutput out, Demand demand) throws IOException {

@@ -127,7 +127,7 @@ public final class LocalCopy {
     private void sweepIfDue(long now) {
         EntryTable table = entries;
         synchronized (this) {
-            if (table == null || (now - sweptAt < table.size() && table.size() < leftBySweep * 3L / 2)) {
+            if (table == null || (Math.abs(now - sweptAt) < table.size() && table.size() < leftBySweep * 3L / 2)) {
                 return;
             }
         }

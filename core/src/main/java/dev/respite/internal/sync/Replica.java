@@ -189,7 +189,7 @@ final class Replica {
     /** A block may have started or ended here while the store was being asked. */
     private @Nullable Entry withLocalBlocks(Key key, @Nullable Entry entry) {
         ScopeState own = local.state(key);
-        if (own == null) {
+        if (own == null || own.expiresAt() <= local.now()) {
             return entry;
         }
         return (entry instanceof ScopeState state ? state : ScopeState.empty(key)).joinBlocks(own, local.now());

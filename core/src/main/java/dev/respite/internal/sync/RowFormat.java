@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How an entry is stored, as {@link DataOutput} writes numbers and text. {@code docs/stores.md} describes the format.
- * Rows outlive releases: a change to what is written here needs a new format number, and a reader for this one.
+ * Rows outlive releases: a released form must stay readable, so a change needs a new letter for its count in
+ * {@link CountFormat}, or else a new format number.
  */
 public final class RowFormat {
     private static final int FORMAT = 2;

@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class NumbersTest {
-    private static final Caller NOBODY = new Caller("", 1, 1);
-    private static final Caller BIG = new Caller("big", 1, 1);
+    private static final Caller NOBODY = new Caller("", 1, 1, false);
+    private static final Caller BIG = new Caller("big", 1, 1, false);
 
     private Numbers numbers = Numbers.from(1000, 0);
 
@@ -52,7 +52,7 @@ class NumbersTest {
         List<Long> backlog = take(BIG, 100);
         numbers = numbers.with(BIG, backlog.getFirst(), true);
 
-        List<Long> later = take(new Caller("later", 1, 1), 3);
+        List<Long> later = take(new Caller("later", 1, 1, false), 3);
 
         assertThat(later).map(numbers::ahead).containsExactly(0L, 2L, 4L);
         assertThat(backlog.subList(1, 6)).map(numbers::ahead).containsExactly(1L, 3L, 5L, 6L, 7L);
@@ -60,7 +60,7 @@ class NumbersTest {
 
     @Test
     void aCostlyCallCountsAsSeveral() {
-        List<Long> costly = take(new Caller("costly", 1, 5), 2);
+        List<Long> costly = take(new Caller("costly", 1, 5, false), 2);
         take(BIG, 100);
 
         assertThat(numbers.ahead(costly.getLast())).isEqualTo(5 + 5);
@@ -68,7 +68,7 @@ class NumbersTest {
 
     @Test
     void aBacklogThatNeverComesBackSoonStopsCounting() {
-        take(new Caller("gone", 1, 1), 1000);
+        take(new Caller("gone", 1, 1, false), 1000);
         List<Long> backlog = take(BIG, 100);
 
         backlog.subList(0, 50).forEach(number -> numbers = numbers.with(BIG, number, true));
@@ -79,7 +79,7 @@ class NumbersTest {
     @Test
     void thousandsOfTenantsShareFewLanesAndEachKeepsItsOrder() {
         IntStream.range(0, 5000)
-                .forEach(i -> assertThat(take(new Caller("t" + i, 1, 1), 3))
+                .forEach(i -> assertThat(take(new Caller("t" + i, 1, 1, false), 3))
                         .isSorted()
                         .doesNotHaveDuplicates());
 
@@ -89,10 +89,10 @@ class NumbersTest {
 
     @Test
     void extremeWeightsAndCostsOverflowNothing() {
-        assertThat(take(new Caller("light", Double.MIN_VALUE, Integer.MAX_VALUE), 1000))
+        assertThat(take(new Caller("light", Double.MIN_VALUE, Integer.MAX_VALUE, false), 1000))
                 .isSorted()
                 .doesNotHaveDuplicates();
-        assertThat(take(new Caller("heavy", Double.MAX_VALUE, 1), 1000))
+        assertThat(take(new Caller("heavy", Double.MAX_VALUE, 1, false), 1000))
                 .isSorted()
                 .doesNotHaveDuplicates();
     }
