@@ -7,6 +7,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Call;
+import dev.respite.http.Reply;
 import dev.respite.limit.Allowance;
 import dev.respite.platform.Bucket;
 import dev.respite.platform.Budget;
@@ -112,6 +113,14 @@ class TenantsTest extends Scenario {
         assertThat(Duration.between(MIDNIGHT, clock.instant())).isLessThan(ofMinutes(12));
     }
 
+    private Reply twoASecond(Deque<Instant> freedAt) {
+        freedAt.removeIf(at -> !at.isAfter(clock.instant()));
+        return freedAt.size() < 10
+                        && freedAt.add((freedAt.isEmpty() ? clock.instant() : freedAt.getLast()).plusMillis(500))
+                ? OK
+                : reply(429, "");
+    }
+
     /** A server that takes two calls a second from the whole app, and says only 429. The guards share rows. */
     private JobQueue onABareLimit(ManualRows rows, double laterWeight) {
         List<Guard> guards = Stream.of(rows, rows.otherLink())
@@ -121,13 +130,7 @@ class TenantsTest extends Scenario {
                         .build())
                 .toList();
         Deque<Instant> freedAt = new ArrayDeque<>();
-        JobQueue queue = new JobQueue(guards, clock, call -> {
-            freedAt.removeIf(at -> !at.isAfter(clock.instant()));
-            return freedAt.size() < 10
-                            && freedAt.add((freedAt.isEmpty() ? clock.instant() : freedAt.getLast()).plusMillis(500))
-                    ? OK
-                    : reply(429, "");
-        });
+        JobQueue queue = new JobQueue(guards, clock, _ -> twoASecond(freedAt));
         IntStream.range(0, 100).forEach(i -> queue.add(of("first").account("first" + i), "first" + i + "-", 8));
         return queue;
     }
@@ -179,11 +182,23 @@ class TenantsTest extends Scenario {
 
     @Test
     void onALearnedRateARefusedJobDoesNotGoToTheBack() {
-        JobQueue queue = twoBacklogsOnABareLimit();
+        Deque<Instant> freedAt = new ArrayDeque<>();
+        JobQueue queue = new JobQueue(guard(Platforms.HTTP).build(), clock, _ -> twoASecond(freedAt));
+        IntStream.range(0, 2000)
+                .forEach(i -> queue.add(of("big").account("big" + i % 40).job("" + i), START));
 
         queue.runAll();
 
-        assertThat(furthestOvertaken(queue)).isLessThan(100);
+        // The first hundred are refused before the rate is known to be the app's.
+        List<Integer> order = queue.jobsDone().stream()
+                .map(Integer::valueOf)
+                .filter(job -> job >= 100)
+                .toList();
+        assertThat(IntStream.range(0, 1900)
+                        .map(place -> place + 100 - order.get(place))
+                        .max()
+                        .orElseThrow())
+                .isLessThan(100);
     }
 
     @Test

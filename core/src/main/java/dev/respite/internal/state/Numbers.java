@@ -50,8 +50,8 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
      * One tenant's numbers. Those above {@code served}, up to {@code issued}, are waiting.
      *
      * @param stride how many of them a unit of cost takes
-     * @param shift what is added to a number that a job {@linkplain #toHold takes away}. It grows when the lane starts
-     *     afresh, so that all the earlier numbers are long past.
+     * @param shift what is added to a number that a job {@linkplain #toHold takes away}, so that a whole lane can
+     *     be moved without finding its jobs
      */
     public record Lane(String tenant, long stride, long served, long issued, long shift) {
         public Lane {
