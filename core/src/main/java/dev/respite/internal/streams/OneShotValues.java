@@ -1,51 +1,28 @@
 package dev.respite.internal.streams;
 
-import java.io.InputStream;
-import java.io.Reader;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.nio.channels.ReadableByteChannel;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.Enumeration;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
-import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Searches an object for anything that a serializer would use up, such as an iterator. Written a second time, such an
  * object is still valid JSON, so nothing else would show that its items are missing.
+ *
+ * <p>The search calls no method of the user's objects, since even iterating a collection may drain a cursor or run a query.
  */
 public final class OneShotValues {
-    /** An object with more containers than this is taken to hold one, which costs only its retry. */
+    /** An object with more parts than this is taken to hold one, which costs only its retry. */
     private static final int MAX_VISITS = 10_000;
-
-    private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
-        @Override
-        protected List<Field> computeValue(Class<?> type) {
-            List<Field> fields = new ArrayList<>();
-            for (Class<?> owner = type; owner != null && !isOfTheJdk(owner); owner = owner.getSuperclass()) {
-                Arrays.stream(owner.getDeclaredFields())
-                        .filter(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0)
-                        .filter(field -> !field.getType().isPrimitive() && !isOuterInstance(field))
-                        .filter(Field::trySetAccessible)
-                        .forEach(fields::add);
-            }
-            return List.copyOf(fields);
-        }
-    };
 
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Deque<Object> left = new ArrayDeque<>();
@@ -60,7 +37,7 @@ public final class OneShotValues {
         try {
             return new OneShotValues(isOpaque).search(value);
         } catch (IllegalAccessException | RuntimeException | LinkageError _) {
-            // A lazy collection that cannot load, for example.
+            // A list that another thread is changing, or a class that names a missing one.
             return true;
         }
     }
@@ -68,38 +45,31 @@ public final class OneShotValues {
     private boolean search(@Nullable Object root) throws IllegalAccessException {
         add(root);
         for (Object value = left.poll(); value != null; value = left.poll()) {
-            if (isOneShot(value) || seen.size() > MAX_VISITS) {
+            if (seen.size() > MAX_VISITS || !addPartsOf(value)) {
                 return true;
             }
-            addPartsOf(value);
         }
         return false;
     }
 
-    private static boolean isOneShot(Object value) {
-        return value instanceof Iterator
-                || value instanceof Enumeration
-                || value instanceof BaseStream
-                || value instanceof InputStream
-                || value instanceof Reader
-                || value instanceof ReadableByteChannel
-                || value instanceof Flow.Publisher;
-    }
-
-    private void addPartsOf(Object value) throws IllegalAccessException {
+    /** Returns false if the value is one-shot itself, or cannot be looked into without running its code. */
+    private boolean addPartsOf(Object value) throws IllegalAccessException {
         switch (value) {
-            case Collection<?> items -> items.forEach(this::add);
-            case Map<?, ?> map -> map.values().forEach(this::add);
+            case Collection<?> items when PlainContainers.include(items) -> items.forEach(this::add);
+            case Map<?, ?> map when PlainContainers.include(map) -> map.values().forEach(this::add);
+            case Map.Entry<?, ?> entry when PlainContainers.include(entry) -> add(entry.getValue());
             case Object[] items -> Arrays.asList(items).forEach(this::add);
-            case Map.Entry<?, ?> entry -> add(entry.getValue());
             case Optional<?> optional -> add(optional.orElse(null));
             case AtomicReference<?> reference -> add(reference.get());
             default -> {
-                for (Field field : FIELDS.get(value.getClass())) {
+                Shape shape = Shape.of(value.getClass());
+                for (Field field : shape.fields()) {
                     add(field.get(value));
                 }
+                return !shape.oneShot();
             }
         }
+        return true;
     }
 
     private void add(@Nullable Object value) {
@@ -110,14 +80,5 @@ public final class OneShotValues {
         if (value != null && !plain && !isOpaque.test(value) && seen.add(value)) {
             left.add(value);
         }
-    }
-
-    private static boolean isOfTheJdk(Class<?> type) {
-        return type.getName().startsWith("java.");
-    }
-
-    /** No serializer follows it, and it may lead to the whole application. */
-    private static boolean isOuterInstance(Field field) {
-        return field.isSynthetic() && field.getName().startsWith("this$");
     }
 }

@@ -4,8 +4,10 @@ import dev.respite.spi.RequestContent;
 import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.io.Resource;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMessage;
 import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.util.MimeType;
 
 /** Finds an iterator or a stream among the objects of a body, which Spring calls repeatable all the same. */
 public final class WrittenValues {
@@ -24,6 +26,8 @@ public final class WrittenValues {
     private static boolean isOpaque(Object value) {
         return value instanceof HttpMessageConverter
                 || value instanceof HttpMessage
+                || value instanceof HttpHeaders
+                || value instanceof MimeType
                 || value instanceof ParameterizedTypeReference
                 || value instanceof ResolvableType
                 || (value instanceof Resource resource && !resource.isOpen());
