@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.respite.internal.Causes;
 import dev.respite.internal.streams.Background;
+import java.net.http.HttpClient;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -42,5 +43,16 @@ public final class Connections {
      */
     public static void markUnsent(Throwable failure) {
         Causes.markUnsent(failure);
+    }
+
+    /**
+     * As {@link #markUnsent(Throwable)}, for a write on the JDK's client. It does nothing if that client follows redirects,
+     * or has been told to send writes again.
+     */
+    public static void markUnsent(Throwable failure, HttpClient client) {
+        if (client.followRedirects() == HttpClient.Redirect.NEVER
+                && System.getProperty("jdk.httpclient.enableAllMethodRetry") == null) {
+            markUnsent(failure);
+        }
     }
 }

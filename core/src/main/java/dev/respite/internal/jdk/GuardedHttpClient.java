@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The JDK's client behind a guard. It works with any body handler, since it holds back what the rules need. */
 public final class GuardedHttpClient extends HttpClient {
-    private static final boolean RESENDS_WRITES = System.getProperty("jdk.httpclient.enableAllMethodRetry") != null;
-
     private final Guard guard;
     private final HttpClient client;
     private final BiFunction<HttpRequest, Call, Call> describe;
@@ -67,11 +65,10 @@ public final class GuardedHttpClient extends HttpClient {
 
     /** The client's failure, with what only this side knows: the reply that had begun, or that a write never left. */
     private IOException explained(IOException failure, HoldingHandler holding, Call call) {
-        boolean follows = followRedirects() != Redirect.NEVER;
-        if (!call.isRead() && !follows && !RESENDS_WRITES) {
-            Connections.markUnsent(failure);
+        if (!call.isRead()) {
+            Connections.markUnsent(failure, client);
         }
-        return holding.withReply(failure, follows);
+        return holding.withReply(failure, followRedirects() != Redirect.NEVER);
     }
 
     private static <T> T await(CompletableFuture<T> step) throws IOException, InterruptedException {

@@ -132,4 +132,28 @@ class StepsOnClientsTest {
                     .isInstanceOf(UnknownOutcomeException.class);
         }
     }
+
+    static Stream<Client> onTheJdksClient() {
+        return Stream.of(
+                new Client("JDK", Api.META, on -> Posts.jdk(on, on.guard.wrap(HttpClient.newHttpClient()))),
+                new Client("RestClient", Api.META, SpringPosts::restClient));
+    }
+
+    @ParameterizedTest
+    @MethodSource("onTheJdksClient")
+    void aFailureToConnectProvesNothingOnceTheJdkMayResendWrites(Client client) {
+        String resend = "jdk.httpclient.enableAllMethodRetry";
+        try (Scenario on = new Scenario(client.api())) {
+            Callable<Object> post = client.connect().apply(on);
+            on.goDown();
+            // This run also has the JDK read the property, which it does once, before it can affect other tests.
+            assertThat(run(on, post)).isNotNull().isNotInstanceOf(UnknownOutcomeException.class);
+
+            System.setProperty(resend, "true");
+
+            assertThat(run(on, post)).isInstanceOf(UnknownOutcomeException.class);
+        } finally {
+            System.clearProperty(resend);
+        }
+    }
 }

@@ -129,17 +129,19 @@ final class GuardedRequest extends AbstractClientHttpRequest implements Streamin
         try {
             return sendOnce(call, request);
         } catch (IOException e) {
-            if (!call.isRead() && followsNoRedirect(request)) {
-                Connections.markUnsent(e);
+            if (!call.isRead()) {
+                markIfUnsent(request, e);
             }
             throw e;
         }
     }
 
-    private static boolean followsNoRedirect(ClientHttpRequest write) {
-        return write.getClass().getName().equals(APACHE)
-                || (Fields.read(write, "httpClient") instanceof HttpClient jdk
-                        && jdk.followRedirects() == HttpClient.Redirect.NEVER);
+    private static void markIfUnsent(ClientHttpRequest write, IOException failure) {
+        if (write.getClass().getName().equals(APACHE)) {
+            Connections.markUnsent(failure);
+        } else if (Fields.read(write, "httpClient") instanceof HttpClient jdk) {
+            Connections.markUnsent(failure, jdk);
+        }
     }
 
     /** Apache's client sleeps through a 429 or 503 and resends, unless the request has a body that cannot be repeated. */
