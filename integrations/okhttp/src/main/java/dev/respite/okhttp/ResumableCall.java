@@ -51,7 +51,7 @@ final class ResumableCall implements InvocationHandler, Callback {
     private boolean timedOut;
     private long startedAt;
 
-    /** An adopted call keeps a seat from its first wait to its end, by which a cancel reaches its later runs. */
+    /** An adopted call keeps a seat from its first wait to its response, by which a cancel reaches its later runs. */
     private WaitingRoom.@Nullable Seat watch;
 
     private ResumableCall(Call original, OkHttpClient client, boolean adopted) {
@@ -67,9 +67,13 @@ final class ResumableCall implements InvocationHandler, Callback {
         return new ResumableCall(original, client, false).handle;
     }
 
-    /** Takes over a call that is starting to run, if it was enqueued on a client derived from a guarded one. */
+    /**
+     * Takes over a call that is starting to run, if it was enqueued on a client derived from a guarded one. An upgrade
+     * waits in place, since its socket outlives the response and only a cancel of the call that opened it closes it.
+     */
     static void adopt(Call run) {
-        EnqueuedCall enqueued = RUNS.containsKey(run) ? null : EnqueuedCall.of(run);
+        boolean upgrade = run.request().header("Upgrade") != null;
+        EnqueuedCall enqueued = upgrade || RUNS.containsKey(run) ? null : EnqueuedCall.of(run);
         if (enqueued != null) {
             ResumableCall call = new ResumableCall(run, enqueued.client(), true);
             call.callback = enqueued.callback();
@@ -172,7 +176,8 @@ final class ResumableCall implements InvocationHandler, Callback {
             // An interceptor has made a response of the exception.
             response.close();
         } else {
-            requireNonNull(callback).onResponse(handle, response);
+            requireNonNull(callback)
+                    .onResponse(handle, watch == null ? response : WatchedBody.of(response, handle, run));
         }
     }
 
