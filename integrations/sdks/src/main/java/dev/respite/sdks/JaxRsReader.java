@@ -1,5 +1,7 @@
 package dev.respite.sdks;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.respite.http.ReplayStream;
 import dev.respite.http.Reply;
 import dev.respite.http.ReplyReader;
@@ -12,7 +14,6 @@ import jakarta.ws.rs.core.Response;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,9 +46,18 @@ final class JaxRsReader implements ReplyReader {
         // So it is done only for a 429, which is discarded.
         Reply reply = status == 429
                 ? Reply.ofReplay(status, headers, new ReplayStream(new Deferred(response)))
-                : Reply.ofStream(status, headers, () -> decoded(response));
-        // Buffering frees the connection too, and leaves the body to a Retry that asks for the wait afterwards.
-        return reply.closing(() -> Connections.release(() -> buffered(response), response));
+                : Reply.ofStream(status, headers, () -> decoded(buffered(response)));
+        return reply.closing(() -> release(response, response));
+    }
+
+    /** Buffering frees the connection too, and leaves the body to a Retry that asks for the wait afterwards. */
+    private static void release(Response response, AutoCloseable abort) {
+        AutoCloseable close = () -> {
+            if (buffered(response) == null) {
+                abort.close();
+            }
+        };
+        Connections.release(close, abort);
     }
 
     private static @Nullable ClientResponseContext contextOf(Response response) {
@@ -58,24 +68,26 @@ final class JaxRsReader implements ReplyReader {
     }
 
     /** A client inflates the body only if it has been given an interceptor for that, and leaves the header either way. */
-    private static InputStream decoded(Response response) throws IOException {
-        byte[] bytes = buffered(response);
+    private static InputStream decoded(byte @Nullable [] bytes) throws IOException {
+        if (bytes == null) {
+            return InputStream.nullInputStream();
+        }
         InputStream body = new ByteArrayInputStream(bytes);
         boolean gzipped = bytes.length > 1 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b;
         return gzipped ? new GZIPInputStream(body) : body;
     }
 
-    private static byte[] buffered(Response response) throws IOException {
+    /** Null for a download, a body that the lambda has read, and on RESTEasy one with no {@code Content-Type}. */
+    private static byte @Nullable [] buffered(Response response) throws IOException {
         String type = String.valueOf(response.getHeaderString(HttpHeaders.CONTENT_TYPE));
         try {
             // An earlier look at a stalled body may still be buffering it, on another thread.
             synchronized (response) {
                 boolean readable = !DOWNLOAD.matcher(type).lookingAt() && response.bufferEntity();
-                byte[] bytes = readable ? response.readEntity(byte[].class) : null;
-                return bytes == null ? new byte[0] : bytes;
+                return readable ? requireNonNullElse(response.readEntity(byte[].class), new byte[0]) : null;
             }
         } catch (IllegalStateException readByTheLambda) {
-            return new byte[0];
+            return null;
         } catch (ProcessingException e) {
             throw new IOException(e);
         }
@@ -93,6 +105,9 @@ final class JaxRsReader implements ReplyReader {
         private final Map<String, List<String>> headers;
         private boolean awaited;
 
+        /** The bytes off the wire, for a body that the client will not buffer. */
+        private byte @Nullable [] arrived;
+
         /** What had arrived when the body stalled, broke off or grew too long; null if it is whole. */
         private @Nullable Reply unfinished;
 
@@ -108,7 +123,11 @@ final class JaxRsReader implements ReplyReader {
                 awaited = true;
                 unfinished = await();
             }
-            return unfinished == null ? decoded(response) : unfinished.open(MAX_BYTES);
+            if (unfinished != null) {
+                return unfinished.open(MAX_BYTES);
+            }
+            byte[] bytes = buffered(response);
+            return decoded(bytes == null ? arrived : bytes);
         }
 
         private @Nullable Reply await() {
@@ -119,9 +138,8 @@ final class JaxRsReader implements ReplyReader {
             ReplayStream replay = new ReplayStream(wire);
             Reply arriving = Reply.ofReplay(response.getStatus(), headers, replay);
             try {
-                return arriving.open(MAX_BYTES).transferTo(OutputStream.nullOutputStream()) < MAX_BYTES
-                        ? null
-                        : arriving;
+                arrived = arriving.open(MAX_BYTES).readNBytes(MAX_BYTES);
+                return arrived.length < MAX_BYTES ? null : arriving;
             } catch (IOException _) {
                 return arriving;
             } finally {
@@ -139,9 +157,8 @@ final class JaxRsReader implements ReplyReader {
             }
         }
 
-        /** Buffering frees the connection too, and leaves the body to a Retry that asks for the wait afterwards. */
         void release() {
-            Connections.release(() -> buffered(response), () -> JaxRsFilter.abort(context, response));
+            JaxRsReader.release(response, () -> JaxRsFilter.abort(context, response));
         }
     }
 
@@ -156,7 +173,7 @@ final class JaxRsReader implements ReplyReader {
 
         private InputStream body() throws IOException {
             if (body == null) {
-                body = decoded(response);
+                body = decoded(buffered(response));
             }
             return body;
         }

@@ -6,7 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.respite.Guard;
 import dev.respite.http.Call;
+import dev.respite.platform.Platforms;
 import dev.respite.testkit.Answer;
 import dev.respite.testkit.Request;
 import jakarta.ws.rs.client.ClientBuilder;
@@ -23,9 +25,12 @@ import java.lang.reflect.Type;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.glassfish.jersey.client.ClientProperties;
 import org.glassfish.jersey.client.JerseyClientBuilder;
@@ -37,6 +42,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** JAX-RS clients against dropped connections, stalled bodies and entities that can be written only once. */
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -151,5 +157,45 @@ class JaxRsFaultsTest {
 
         assertThat(on.received).extracting(Request::body).containsExactly("12");
         assertThat(blockIn(failure)).isPresent();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "application/octet-stream", "application/json"})
+    void aLambdasRefusalFreesResteasysConnection(String type) {
+        ClientBuilder oneConnection = new ResteasyClientBuilderImpl()
+                .connectionPoolSize(1)
+                .maxPooledPerRoute(1)
+                .connectionCheckoutTimeout(2, TimeUnit.SECONDS);
+        WebTarget target = on.closing(oneConnection.build()).target(on.url("/posts"));
+        Guard guard = on.closing(on.onTheClock(Guard.builder(Platforms.HTTP)).build());
+        Map<String, List<String>> headers = new HashMap<>(Map.of("Retry-After", List.of("100")));
+        if (!type.isEmpty()) {
+            headers.put("Content-Type", List.of(type));
+        }
+
+        for (String account : List.of("1", "2", "3")) {
+            on.script(Answer.bytes(429, headers, "Too many requests".getBytes(UTF_8)));
+            Call call = Call.of("GET", on.url("/posts")).account(account);
+
+            assertThat(guard.attempt(call, () -> target.request().get()).isLeft())
+                    .isTrue();
+        }
+        assertThat(on.received).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @MethodSource("streaming")
+    void aLambdasErrorWithNoContentTypeIsReadAndLeftWhole(ClientBuilder builder) {
+        WebTarget target = on.closing(builder.build()).target(on.url("/1234/feed"));
+        String invalid = "{\"error\":{\"code\":100}}";
+        on.script(
+                Answer.bytes(403, Map.of(), invalid.getBytes(UTF_8)),
+                Answer.bytes(403, Map.of(), "{\"error\":{\"code\":4}}".getBytes(UTF_8)));
+
+        var error = on.guard.attempt(POST, () -> target.request().post(Entity.text("Hello")));
+        assertThat(error.get().readEntity(String.class)).isEqualTo(invalid);
+
+        var refusal = on.guard.attempt(POST, () -> target.request().post(Entity.text("Hello")));
+        assertThat(refusal.getLeft().rule()).isEqualTo("meta.app-limit");
     }
 }
