@@ -251,6 +251,20 @@ class RedisTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onlyAHostOrAUrlNamesTheMasterOfReplicas(boolean springData) {
+        int port = RedisServer.freePort();
+        String replicas = APP + "  masterreplica.nodes: 127.0.0.1:" + port + "\n  port: " + port;
+        try (Boot boot = springData ? boot().springDataRedis() : boot()) {
+            assertThat(boot.failure(replicas)).contains("'spring.data.redis.masterreplica.nodes'");
+        }
+        try (Boot boot = springData ? boot().springDataRedis() : boot()) {
+            assertThat(boot.start(replicas + "\n  host: localhost").get(Store.class))
+                    .isNotNull();
+        }
+    }
+
     @Test
     void aMissingModuleIsNamed() {
         try (Boot boot = boot().hiding("dev.respite.redis")) {

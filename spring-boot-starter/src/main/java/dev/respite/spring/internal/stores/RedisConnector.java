@@ -108,7 +108,7 @@ final class RedisConnector implements AutoCloseable {
         RedisURI uri = url != null && !url.isBlank()
                 ? KEY.dot("url").check(() -> RedisStore.uri(url))
                 : KEY.check(() -> authenticate(
-                                RedisURI.Builder.redis(settings.host().strip(), settings.port()),
+                                RedisURI.Builder.redis(settings.hostOrDefault().strip(), settings.port()),
                                 settings.username(),
                                 settings.password())
                         .withDatabase(settings.database())

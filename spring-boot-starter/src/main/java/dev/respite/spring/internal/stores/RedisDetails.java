@@ -52,10 +52,14 @@ final class RedisDetails {
 
     /** The settings, with the address and the credentials from here. */
     RedisSettings over(RedisSettings keys) {
+        String host = requireNonNullElse(get(mode + ".host", String.class), keys.hostOrDefault());
+        int port = requireNonNullElse(get(mode + ".port", Integer.class), keys.port());
+        // Boot's own details fill in the default host, which must not pass for one that the user has named.
+        boolean defaulted = !keys.namesAHost() && host.equals(keys.hostOrDefault()) && port == keys.port();
         return new RedisSettings(
                 null,
-                requireNonNullElse(get(mode + ".host", String.class), keys.host()),
-                requireNonNullElse(get(mode + ".port", Integer.class), keys.port()),
+                defaulted ? null : host,
+                port,
                 requireNonNullElse(get(mode + ".database", Integer.class), 0),
                 get("username", String.class),
                 get("password", String.class),

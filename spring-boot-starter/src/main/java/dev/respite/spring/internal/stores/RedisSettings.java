@@ -14,7 +14,7 @@ import org.springframework.util.StringUtils;
  */
 record RedisSettings(
         @Nullable String url,
-        @DefaultValue("localhost") String host,
+        @Nullable String host,
         @DefaultValue("6379") int port,
         int database,
         @Nullable String username,
@@ -48,9 +48,15 @@ record RedisSettings(
         return !masterreplica.nodes().isEmpty()
                 && sentinel.nodes().isEmpty()
                 && cluster.nodes().isEmpty()
-                && !StringUtils.hasText(url)
-                && host.equals("localhost")
-                && port == 6379;
+                && !namesAHost();
+    }
+
+    boolean namesAHost() {
+        return host != null || StringUtils.hasText(url);
+    }
+
+    String hostOrDefault() {
+        return Objects.requireNonNullElse(host, "localhost");
     }
 
     boolean usesSsl() {
