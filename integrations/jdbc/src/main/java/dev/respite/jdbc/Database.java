@@ -34,6 +34,9 @@ final class Database {
     /** A server without the TLS that MariaDB's or PostgreSQL's driver asks for. The SQLSTATE is that of an outage. */
     private static final Set<String> NO_TLS = Set.of("ssl not enabled in the server", "does not support SSL");
 
+    /** The SQLSTATE of that error from PostgreSQL's driver, which translates all of its message but "SSL". */
+    private static final String REJECTED = "08004";
+
     /** Something to do in the database. */
     interface Request<T> {
         T run(Connection connection, Dialect dialect) throws SQLException;
@@ -98,7 +101,8 @@ final class Database {
         String message = requireNonNullElse(e.getMessage(), "");
         if (state != null) {
             return BAD_SETTINGS.stream().anyMatch(state::startsWith)
-                    || NO_TLS.stream().anyMatch(message::contains);
+                    || NO_TLS.stream().anyMatch(message::contains)
+                    || (state.equals(REJECTED) && message.contains("SSL"));
         }
         return BAD_FILE.stream().anyMatch(message::contains);
     }

@@ -2,6 +2,10 @@ package dev.respite.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.lang.reflect.Proxy;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,5 +29,20 @@ class JdbcUrlTest {
                 .withMessageContaining(reason)
                 .withMessageNotContaining("hunter2")
                 .withNoCause();
+    }
+
+    @Test
+    void aServerWithoutTlsIsAnErrorInAnyLanguageAndOtherRejectionsAreOutages() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> JdbcStore.of(rejecting("Der Server unterstützt SSL nicht.")))
+                .withMessageContaining("SSL");
+        JdbcStore.of(rejecting("Too many connections")).close();
+    }
+
+    private static DataSource rejecting(String message) {
+        return (DataSource) Proxy.newProxyInstance(
+                JdbcUrlTest.class.getClassLoader(), new Class<?>[] {DataSource.class}, (_, _, _) -> {
+                    throw new SQLException(message, "08004");
+                });
     }
 }
