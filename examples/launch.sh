@@ -14,7 +14,7 @@ launch() {
   command -v "$java" >/dev/null || fail "Cannot find $java. Install JDK 25 or later, or point JAVA_HOME at one."
   build "$module"
   # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
-  exec "$java" --enable-native-access=ALL-UNNAMED ${JAVA_OPTS:-} -cp "$(classpath "$module")" "$@"
+  exec "$java" ${JAVA_OPTS:-} -cp "$(classpath "$module")" "$@"
 }
 
 build() {
