@@ -33,13 +33,14 @@ record Xrpc(URI server) {
     }
 
     HttpRequest createAccount(String handle) {
-        String body = "{\"handle\":\"%s\",\"email\":\"%s@example.com\",\"password\":\"%s\"}";
-        return json(method("com.atproto.server.createAccount"), body.formatted(handle, handle, PASSWORD));
+        String body = "{\"handle\":\"%s\",\"email\":\"%s@example.com\",\"password\":\"%s\"}"
+                .formatted(handle, handle, PASSWORD);
+        return json(method("com.atproto.server.createAccount"), body);
     }
 
     HttpRequest login(String handle, String password) {
-        String body = "{\"identifier\":\"%s\",\"password\":\"%s\"}";
-        return json(method("com.atproto.server.createSession"), body.formatted(handle, password));
+        String body = "{\"identifier\":\"%s\",\"password\":\"%s\"}".formatted(handle, password);
+        return json(method("com.atproto.server.createSession"), body);
     }
 
     HttpRequest refresh(Session session) {
@@ -49,9 +50,9 @@ record Xrpc(URI server) {
     }
 
     HttpRequest createPost(Session session) {
-        String body = "{\"repo\":\"%s\",\"collection\":\"app.bsky.feed.post\",\"record\":%s}";
-        return json(
-                method("com.atproto.repo.createRecord", session.accessToken()), body.formatted(session.did(), POST));
+        String body =
+                "{\"repo\":\"%s\",\"collection\":\"app.bsky.feed.post\",\"record\":%s}".formatted(session.did(), POST);
+        return json(method("com.atproto.repo.createRecord", session.accessToken()), body);
     }
 
     HttpRequest createPosts(Session session, int posts) {
