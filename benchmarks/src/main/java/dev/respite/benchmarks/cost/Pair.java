@@ -1,5 +1,7 @@
 package dev.respite.benchmarks.cost;
 
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -19,8 +21,16 @@ record Pair(Callable<?> bare, Callable<?> guarded) {
     static final String HEADER =
             "| Client | Platform | Body | Bare, µs | Guarded, µs | Ratio |\n|---|---|--:|--:|--:|--:|";
 
-    private static final Duration WARM_UP = Duration.ofSeconds(5);
     private static final int ROUNDS = 10;
+
+    /** HotSpot optimises a method only after thousands of calls, and later still while its compiler has a queue. */
+    private static final int WARM_UP_CALLS = 20_000;
+
+    /** A call that takes longer than this many microseconds spends them in loops, which are optimised far sooner. */
+    private static final int LONG_CALL = 5_000;
+
+    private static final Duration WARM_UP_STEP = Duration.ofSeconds(3);
+    private static final int MOST_WARM_UP_STEPS = 40;
 
     /** Half a second holds only a few of the slowest calls, and one collection among those would decide the round. */
     private static final int FEWEST_CALLS = 40;
@@ -35,7 +45,7 @@ record Pair(Callable<?> bare, Callable<?> guarded) {
     /** Measures both, and prints their row of the table. */
     void print(String row, Duration each) {
         Random order = new Random(1);
-        means(order, WARM_UP);
+        warmUp(order);
         List<Means> rounds =
                 Stream.generate(() -> means(order, each)).limit(ROUNDS).toList();
         double ratio = average(rounds, Means::ratio);
@@ -50,8 +60,23 @@ record Pair(Callable<?> bare, Callable<?> guarded) {
                 T_95 * Math.sqrt(variance));
     }
 
-    /** One round's times, in microseconds. */
-    private record Means(double bare, double guarded) {
+    /** Runs both until the compiler is all but idle, so that neither is timed in code that it is about to replace. */
+    private void warmUp(Random order) {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        long calls = 0;
+        for (int step = 0; step < MOST_WARM_UP_STEPS; step++) {
+            long compiledFor = compiler.getTotalCompilationTime();
+            Means means = means(order, WARM_UP_STEP);
+            calls += means.calls;
+            boolean idle = compiler.getTotalCompilationTime() - compiledFor < WARM_UP_STEP.toMillis() / 20;
+            if (idle && (calls >= WARM_UP_CALLS || means.bare > LONG_CALL)) {
+                return;
+            }
+        }
+    }
+
+    /** One round's times, in microseconds, and how many calls each side made. */
+    private record Means(double bare, double guarded, long calls) {
         double ratio() {
             return guarded / bare;
         }
@@ -71,7 +96,7 @@ record Pair(Callable<?> bare, Callable<?> guarded) {
                 (isBare ? bare : guarded).accept(time(isBare ? this.bare : this.guarded));
             }
         }
-        return new Means(bare.getAverage() / 1e3, guarded.getAverage() / 1e3);
+        return new Means(bare.getAverage() / 1e3, guarded.getAverage() / 1e3, bare.getCount());
     }
 
     private static long time(Callable<?> call) {
