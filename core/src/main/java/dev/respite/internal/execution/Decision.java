@@ -43,6 +43,7 @@ final class Decision {
         this.ask = ask;
         this.draft = draft;
         this.now = now;
+        this.holds = Holds.on(call.scopes(), draft::glance, now);
         this.draws = Draw.of(call.charges(), draft, now);
         Turn turn = call.job().isEmpty() ? ask.turn() : draft.turn(call.job());
         if (call.tenantWeight() > 0) {
@@ -51,7 +52,6 @@ final class Decision {
                     : draw);
         }
         this.bookings = new Bookings(draft, call, draws, turn, ask.rank(), now);
-        this.holds = Holds.on(call.scopes(), draft::glance, now);
     }
 
     Admission make() {

@@ -1,6 +1,7 @@
 package dev.respite.internal.execution;
 
 import dev.respite.http.Call;
+import dev.respite.internal.rules.Terms;
 import dev.respite.internal.state.Charge;
 import dev.respite.internal.state.ColdStart;
 import dev.respite.internal.state.Count;
@@ -8,7 +9,6 @@ import dev.respite.internal.state.Draft;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.LearnedRate;
 import dev.respite.internal.state.ReportedWindow;
-import dev.respite.internal.state.Terms;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

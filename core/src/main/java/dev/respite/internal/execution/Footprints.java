@@ -5,10 +5,10 @@ import dev.respite.internal.Faults;
 import dev.respite.internal.rules.Claim;
 import dev.respite.internal.rules.Route;
 import dev.respite.internal.rules.Rulebook;
+import dev.respite.internal.rules.Terms;
 import dev.respite.internal.state.Charge;
 import dev.respite.internal.state.ColdStart;
 import dev.respite.internal.state.Key;
-import dev.respite.internal.state.Terms;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -152,24 +152,11 @@ final class Footprints {
         return new Charge(key, terms(claim), 0, false, 0, instance);
     }
 
+    /** Where a daily quota is not stated, the count at which the platform last refused a call is the best guess at it. */
     private Terms terms(Claim claim) {
-        Terms.Type type = switch (claim.type()) {
-            case SLIDING -> Terms.Type.SLIDING;
-            case DAILY -> Terms.Type.DAILY;
-            case REPORTED -> Terms.Type.REPORTED;
-            case USAGE -> Terms.Type.USAGE;
-        };
-        long assumed = type == Terms.Type.DAILY && claim.limit() == 0
-                ? memory.refusedAt(claim.count(), claim.bucket(), claim.assumedLimit())
-                : 0;
-        return new Terms(
-                claim.count(),
-                type,
-                claim.limit(),
-                claim.documentedLimit(),
-                assumed,
-                claim.periodMillis(),
-                claim.isAligned(),
-                claim::endOfDay);
+        Terms terms = claim.terms();
+        return terms.type() == Terms.Type.DAILY && terms.limit() == 0
+                ? terms.assuming(memory.refusedAt(claim.count(), claim.bucket(), terms.assumed()))
+                : terms;
     }
 }

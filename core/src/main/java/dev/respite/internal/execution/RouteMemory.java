@@ -73,9 +73,8 @@ final class RouteMemory {
 
     void sawWindow(String route, boolean appWide, long size) {
         Known known = of(route);
-        Seen seen = new Seen(0, size);
-        if (!known.of(appWide).equals(seen)) {
-            routes.put(route, known.with(appWide, seen));
+        if (known.of(appWide).quietReplies > 0 || known.of(appWide).windowSize != size) {
+            routes.put(route, known.with(appWide, new Seen(0, size)));
         }
     }
 

@@ -7,6 +7,7 @@ import dev.respite.internal.execution.Admission.Ticket;
 import dev.respite.internal.rules.Claim;
 import dev.respite.internal.rules.Reading;
 import dev.respite.internal.rules.Route;
+import dev.respite.internal.rules.Terms;
 import dev.respite.internal.rules.Verdict;
 import dev.respite.internal.state.Charge;
 import dev.respite.internal.state.ColdStart;
@@ -17,7 +18,6 @@ import dev.respite.internal.state.Flight;
 import dev.respite.internal.state.Key;
 import dev.respite.internal.state.Receipt;
 import dev.respite.internal.state.ReportedWindow;
-import dev.respite.internal.state.Terms;
 import dev.respite.internal.state.Usage;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +77,8 @@ final class Settlement {
         for (Charge charge : unsettled) {
             receipts.add(new Receipt(charge, true, outcome, charge.cost(), null, ticket.sentAt(), now));
         }
-        remember(route.name(), receipts);
+        remember(route.name(), false, receipts);
+        remember(route.name(), true, receipts);
         receipts.removeIf(receipt -> receipt.charge().terms().type() == Terms.Type.DAILY && !DailyTotal.needs(receipt));
         apply(receipts, route.name());
         if (verdict.refused()) {
@@ -109,25 +110,22 @@ final class Settlement {
         return null;
     }
 
-    /** Notes for the route's other accounts whether its replies report windows. */
-    private void remember(String route, List<Receipt> receipts) {
-        for (boolean appWide : List.of(false, true)) {
-            long smallest = Long.MAX_VALUE;
-            boolean coldSuccess = false;
-            for (Receipt receipt : receipts) {
-                Reading reading = receipt.reading();
-                if (receipt.charge().key().isAppWide() != appWide) {
-                    continue;
-                }
+    /** Notes for the route's other accounts whether its replies report windows: the app's, or else an account's. */
+    private void remember(String route, boolean appWide, List<Receipt> receipts) {
+        long smallest = Long.MAX_VALUE;
+        boolean coldSuccess = false;
+        for (Receipt receipt : receipts) {
+            Reading reading = receipt.reading();
+            if (receipt.charge().key().isAppWide() == appWide) {
                 smallest = reading == null ? smallest : Math.min(smallest, reading.limit());
                 coldSuccess |= receipt.charge().terms().type() == Terms.Type.COLD_START
                         && receipt.outcome() == Receipt.Outcome.ACCEPTED;
             }
-            if (smallest < Long.MAX_VALUE) {
-                memory.sawWindow(route, appWide, smallest);
-            } else if (coldSuccess) {
-                memory.sawQuietReply(route, appWide);
-            }
+        }
+        if (smallest < Long.MAX_VALUE) {
+            memory.sawWindow(route, appWide, smallest);
+        } else if (coldSuccess) {
+            memory.sawQuietReply(route, appWide);
         }
     }
 

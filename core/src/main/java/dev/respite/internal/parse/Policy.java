@@ -3,7 +3,9 @@ package dev.respite.internal.parse;
 import static dev.respite.internal.parse.StructuredFields.number;
 import static dev.respite.internal.parse.StructuredFields.parameter;
 
+import java.util.ArrayList;
 import java.util.List;
+import org.greenbytes.http.sfv.ListElement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +21,10 @@ record Policy(Object name, double limit, double quota, double window) {
         if (field == null) {
             return List.of();
         }
-        return StructuredFields.list(field).stream()
-                .map(item -> new Policy(item.get(), number(item), parameter(item, "q"), parameter(item, "w")))
-                .toList();
+        List<Policy> policies = new ArrayList<>();
+        for (ListElement<?> item : StructuredFields.list(field)) {
+            policies.add(new Policy(item.get(), number(item), parameter(item, "q"), parameter(item, "w")));
+        }
+        return List.copyOf(policies);
     }
 }

@@ -5,7 +5,6 @@ import dev.respite.internal.parse.Request;
 import dev.respite.internal.parse.Uris;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,12 +19,13 @@ public final class Address {
     private final @Nullable Memory memory;
 
     /** Several buckets may ask for one field, and the body is searched for it only once. */
-    private final Map<String, Optional<String>> bodyFields = new ConcurrentHashMap<>();
+    private final Map<String, Optional<String>> bodyFields;
 
     Address(Request request, String path, TableBuilder table, @Nullable Memory memory) {
         this.routes = table.routes;
         this.request = request;
         this.memory = memory;
+        this.bodyFields = request.content().isEmpty() ? Map.of() : new ConcurrentHashMap<>();
         List<String> kept = new ArrayList<>();
         for (int start = 0, end; start < path.length(); start = end + 1) {
             end = path.indexOf('/', start);
@@ -35,7 +35,7 @@ public final class Address {
                 kept.add(segment);
             }
         }
-        this.segments = Collections.unmodifiableList(kept);
+        this.segments = List.copyOf(kept);
     }
 
     public String method() {

@@ -30,7 +30,8 @@ final class BucketNames {
 
     BucketNames(PlatformSpec platform) {
         this.platform = platform;
-        List<String> declared = platform.buckets.stream()
+        List<String> declared = platform.bucketKinds.stream()
+                .map(BucketKind::spec)
                 .flatMap(bucket -> bucket.forms.stream())
                 .toList();
         boolean hasLanes = declared.stream().anyMatch(form -> form.endsWith(BucketSpec.ANY_TARGET));
@@ -65,7 +66,9 @@ final class BucketNames {
         }
         String rest = host.group(2) == null ? Scope.EVERYTHING : plain(host.group(2));
         if (rest == null
-                || platform.buckets.stream().anyMatch(each -> each.acrossHosts && rest.equals(each.fixedName))) {
+                || platform.bucketKinds.stream()
+                        .map(BucketKind::spec)
+                        .anyMatch(each -> each.acrossHosts && rest.equals(each.fixedName))) {
             return rest;
         }
         return withHost(host.group(1).toLowerCase(Locale.ROOT), rest);

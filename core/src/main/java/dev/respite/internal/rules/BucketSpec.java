@@ -31,9 +31,6 @@ public final class BucketSpec implements Cloneable {
         String of(Address address, String route);
     }
 
-    /** Buckets with equal keys give every call the same name, as a bucket and its app-wide twin do. */
-    record Key(Naming naming, boolean acrossHosts) {}
-
     List<String> forms;
     Naming naming;
     boolean appWide;
@@ -139,8 +136,9 @@ public final class BucketSpec implements Cloneable {
         return PLAIN_TARGET.matcher(target).matches() ? target : '#' + Tokens.digest(target);
     }
 
-    Key key() {
-        return new Key(naming, acrossHosts);
+    /** Whether another gives every call the same name as this one, as a bucket and its app-wide twin do. */
+    boolean namesAs(BucketSpec other) {
+        return naming.equals(other.naming) && acrossHosts == other.acrossHosts;
     }
 
     /** The name of the bucket that a reply is about, or null if neither it nor its call names one. */

@@ -20,7 +20,7 @@ public final class BudgetSpec implements Cloneable {
     private record Published(ToLongFunction<String> limitOfBucket, long periodMillis) {}
 
     private final String name;
-    private final CountType type;
+    private final Terms.Type type;
     private BucketSpec bucket = BucketSpec.ROUTE;
     private long limit;
     private long period;
@@ -38,14 +38,14 @@ public final class BudgetSpec implements Cloneable {
     private List<ReplyField> fields = List.of();
     private Function<Exchange, List<Reading>> reader = x -> List.of();
 
-    private BudgetSpec(String name, CountType type) {
+    private BudgetSpec(String name, Terms.Type type) {
         this.name = Names.check("budget name", name);
         this.type = type;
     }
 
     /** At most {@code limit} in any stretch of this length. */
     public static BudgetSpec sliding(String name, long limit, Duration window) {
-        BudgetSpec budget = new BudgetSpec(name, CountType.SLIDING).limit(limit);
+        BudgetSpec budget = new BudgetSpec(name, Terms.Type.SLIDING).limit(limit);
         budget.period = EndTime.millis("The window of budget '" + budget.name + "'", window);
         return budget;
     }
@@ -57,7 +57,7 @@ public final class BudgetSpec implements Cloneable {
 
     /** A daily quota that differs between apps, and so holds nothing back until the user states it. */
     public static BudgetSpec daily(String name, ZoneId zone) {
-        BudgetSpec budget = new BudgetSpec(name, CountType.DAILY);
+        BudgetSpec budget = new BudgetSpec(name, Terms.Type.DAILY);
         budget.zone = zone;
         return budget;
     }
@@ -90,7 +90,7 @@ public final class BudgetSpec implements Cloneable {
             List<String> headers,
             List<String> resetHeaders,
             Function<Exchange, List<Reading>> reader) {
-        BudgetSpec budget = new BudgetSpec(name, CountType.REPORTED);
+        BudgetSpec budget = new BudgetSpec(name, Terms.Type.REPORTED);
         budget.slots = slots;
         budget.headers = headers;
         budget.resetHeaders = resetHeaders;
@@ -100,7 +100,7 @@ public final class BudgetSpec implements Cloneable {
 
     /** A percentage in a header. */
     public static BudgetSpec usage(String name, String header, Function<Exchange, List<Reading>> reader) {
-        BudgetSpec budget = new BudgetSpec(name, CountType.USAGE).perRequest();
+        BudgetSpec budget = new BudgetSpec(name, Terms.Type.USAGE).perRequest();
         budget.headers = List.of(header);
         budget.reader = reader;
         return budget;
@@ -201,7 +201,7 @@ public final class BudgetSpec implements Cloneable {
         return name;
     }
 
-    public CountType type() {
+    public Terms.Type type() {
         return type;
     }
 
@@ -210,8 +210,17 @@ public final class BudgetSpec implements Cloneable {
         return limit;
     }
 
-    long periodMillis(int slot) {
-        return slot < published.size() ? published.get(slot).periodMillis : period;
+    /** What is known of one slot's limit, in whichever bucket. A cap on a percentage is part of its readings instead. */
+    Terms terms(int slot) {
+        return new Terms(
+                slot == 0 ? name : name + '#' + slot,
+                type,
+                type == Terms.Type.USAGE ? 0 : limit,
+                0,
+                limit > 0 ? 0 : assumedLimit,
+                slot < published.size() ? published.get(slot).periodMillis : period,
+                aligned,
+                zone);
     }
 
     /** The user's figure takes the place of a published one. */
@@ -220,16 +229,8 @@ public final class BudgetSpec implements Cloneable {
         return size > 0 && limit > 0 ? limit : size;
     }
 
-    long assumedLimit() {
-        return limit > 0 ? 0 : assumedLimit;
-    }
-
     boolean isStatedByUser() {
         return statedByUser;
-    }
-
-    boolean isAligned() {
-        return aligned;
     }
 
     boolean countsEveryCall() {
@@ -247,11 +248,6 @@ public final class BudgetSpec implements Cloneable {
     /** Whether {@code Call.cost} sets a call's price in this budget. */
     boolean isWeighted() {
         return weighted;
-    }
-
-    /** The end of the day that holds an instant, both in epoch milliseconds. */
-    long endOfDay(long now) {
-        return Days.nextMidnight(zone, now);
     }
 
     BucketSpec bucket() {
@@ -274,11 +270,6 @@ public final class BudgetSpec implements Cloneable {
         return headers;
     }
 
-    /** The name of one slot's count. */
-    String count(int slot) {
-        return slot == 0 ? name : name + '#' + slot;
-    }
-
     /** As the reply states them. */
     List<Reading> stated(Exchange x) {
         return hasAny(x, headers) || (x.status() == 429 && hasAny(x, resetHeaders)) ? x.once(reader) : List.of();
@@ -296,7 +287,7 @@ public final class BudgetSpec implements Cloneable {
     /** As a guard should count them: {@code Retry-After} replaces a spent window's end, and a percentage is capped. */
     List<Reading> readings(Exchange x) {
         List<Reading> stated = stated(x);
-        boolean capped = type == CountType.USAGE && limit > 0;
+        boolean capped = type == Terms.Type.USAGE && limit > 0;
         if (stated.isEmpty() || (!capped && x.retryAfter() == Times.NONE)) {
             return stated;
         }

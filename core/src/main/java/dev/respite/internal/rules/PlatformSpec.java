@@ -4,14 +4,10 @@ import dev.respite.internal.parse.JsonPaths;
 import dev.respite.platform.Platform;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +26,7 @@ public final class PlatformSpec {
     final JsonPaths jsonPaths;
 
     /** Each way of naming a bucket once: a bucket and its app-wide twin have the same names. */
-    final List<BucketSpec> buckets;
+    final List<BucketKind> bucketKinds;
 
     /** A success that has none of these headers reports no window or usage, and is not from a cache. */
     final List<String> telltaleHeaders;
@@ -42,7 +38,6 @@ public final class PlatformSpec {
     final Rulebook stateless;
 
     private final List<RuleSpec> rulesOfOk;
-    private final Map<BucketSpec.Key, List<BudgetSpec>> budgetsByBucket;
 
     PlatformSpec(TableBuilder definition) {
         this.definition = definition;
@@ -71,10 +66,13 @@ public final class PlatformSpec {
         used.addAll(definition.buckets);
         this.jsonPaths = JsonPaths.of(
                 fields.stream().flatMap(field -> Stream.ofNullable(field.path)).toList());
-        Set<BucketSpec.Key> keys = new HashSet<>();
-        this.buckets = used.stream().filter(bucket -> keys.add(bucket.key())).toList();
-        this.budgetsByBucket = budgets.stream()
-                .collect(Collectors.groupingBy(budget -> budget.bucket().key()));
+        List<BucketKind> kinds = new ArrayList<>();
+        for (BucketSpec bucket : used) {
+            if (kinds.stream().noneMatch(kind -> kind.spec().namesAs(bucket))) {
+                kinds.add(BucketKind.of(bucket, budgets));
+            }
+        }
+        this.bucketKinds = List.copyOf(kinds);
         this.telltaleHeaders = headers.stream().distinct().toList();
         this.readsSuccesses = rules.stream().anyMatch(RuleSpec::readsSuccesses);
         this.countsEveryCall = budgets.stream().allMatch(BudgetSpec::countsEveryCall);
@@ -169,10 +167,6 @@ public final class PlatformSpec {
     /** The name of a call's route, without its host. */
     String routeName(Address address) {
         return definition.renaming.apply(address, RoutePattern.name(address, definition.routes));
-    }
-
-    List<BudgetSpec> budgetsOf(BucketSpec bucket) {
-        return budgetsByBucket.getOrDefault(bucket.key(), List.of());
     }
 
     @Override

@@ -24,6 +24,10 @@ public final class Route {
     private final String name;
     private final String lane;
     private final List<String> buckets;
+
+    /** For each of the platform's kinds of bucket, the name of the one that the call is in, or null. */
+    private final @Nullable String[] nameByKind;
+
     private final List<Claim> claims;
     private final List<Route> items;
     private final boolean countedFromTheStart;
@@ -49,14 +53,21 @@ public final class Route {
         List<String> names = new ArrayList<>();
         List<Claim> drawn = new ArrayList<>();
         addOnce(names, Scope.EVERYTHING);
-        for (BucketSpec bucket : platform.buckets) {
-            String plain = bucket.naming.of(address, mergedName);
+        this.nameByKind = new String[platform.bucketKinds.size()];
+        for (int i = 0; i < nameByKind.length; i++) {
+            BucketKind kind = platform.bucketKinds.get(i);
+            String plain = kind.spec().naming.of(address, mergedName);
             if (plain != null) {
-                String full = fullName(bucket, plain);
+                String full = fullName(kind.spec(), plain);
+                nameByKind[i] = full;
                 addOnce(names, full);
-                // An operator's hold that names no host is meant for all of them.
-                addOnce(names, plain);
-                addClaims(drawn, platform.budgetsOf(bucket), full);
+                if (!host.isEmpty()) {
+                    // An operator's hold that names no host is meant for all of them.
+                    addOnce(names, plain);
+                }
+                for (Claim claim : kind.claims()) {
+                    drawn.add(claim.in(full, claim.spec().cost(address)));
+                }
             }
         }
         // A block from before the merge still holds.
@@ -73,9 +84,10 @@ public final class Route {
         boolean forAccount = false;
         boolean forApp = false;
         for (Claim claim : claims) {
-            counted |= !claim.type().isLearned() || claim.documentedLimit() > 0;
-            forAccount |= claim.type().isLearned() && !claim.appWide();
-            forApp |= claim.type().isLearned() && claim.appWide();
+            boolean reported = claim.terms().isReported();
+            counted |= !reported || claim.terms().documented() > 0;
+            forAccount |= reported && !claim.appWide();
+            forApp |= reported && claim.appWide();
         }
         this.countedFromTheStart = counted;
         this.reportedForAccount = forAccount;
@@ -98,15 +110,6 @@ public final class Route {
         }
     }
 
-    private void addClaims(List<Claim> drawn, List<BudgetSpec> budgets, String bucket) {
-        for (BudgetSpec budget : budgets) {
-            int price = budget.cost(address);
-            for (int slot = 0; slot < budget.slots(); slot++) {
-                drawn.add(new Claim(budget, slot, bucket, price));
-            }
-        }
-    }
-
     /** A batch pays the sum of its items' prices, and its own price only on a count that no item draws on. */
     private static List<Claim> claimsOfBatch(List<Claim> own, List<Route> items) {
         Map<List<String>, Claim> byCount = new LinkedHashMap<>();
@@ -115,7 +118,7 @@ public final class Route {
                 byCount.merge(
                         List.of(claim.count(), claim.bucket()),
                         claim,
-                        (a, b) -> new Claim(a.spec(), a.slot(), a.bucket(), a.price() + b.price()));
+                        (a, b) -> a.in(a.bucket(), a.price() + b.price()));
             }
         }
         own.forEach(claim -> byCount.putIfAbsent(List.of(claim.count(), claim.bucket()), claim));
@@ -172,6 +175,12 @@ public final class Route {
 
     /** The name of the call's bucket of this kind, or null if it is in none. */
     public @Nullable String nameOf(BucketSpec bucket) {
+        for (int i = 0; i < nameByKind.length; i++) {
+            if (rulebook.platform.bucketKinds.get(i).spec().namesAs(bucket)) {
+                return nameByKind[i];
+            }
+        }
+        // Only a condition mentions this kind, so no block or count is kept by it.
         String plain = bucket.naming.of(address, mergedName);
         return plain == null ? null : fullName(bucket, plain);
     }

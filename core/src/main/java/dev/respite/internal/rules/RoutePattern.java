@@ -34,6 +34,9 @@ public final class RoutePattern {
 
     private final int fixed;
 
+    /** Where the parts are that a path must spell out, from the last, since routes differ most at their ends. */
+    private final int[] literals;
+
     RoutePattern(String pattern) {
         Matcher syntax = SYNTAX.matcher(pattern.strip());
         int rest = pattern.indexOf("**");
@@ -48,6 +51,9 @@ public final class RoutePattern {
                 .toList();
         open = !parts.isEmpty() && List.of("**", "{secret...}").contains(parts.getLast());
         fixed = open ? parts.size() - 1 : parts.size();
+        literals = IntStream.iterate(fixed - 1, i -> i >= 0, i -> i - 1)
+                .filter(i -> "*:{".indexOf(parts.get(i).charAt(0)) < 0)
+                .toArray();
     }
 
     public static List<RoutePattern> all(String... patterns) {
@@ -56,14 +62,7 @@ public final class RoutePattern {
 
     public static Predicate<Address> anyOf(String... patterns) {
         List<RoutePattern> all = all(patterns);
-        return address -> {
-            for (RoutePattern pattern : all) {
-                if (pattern.matches(address)) {
-                    return true;
-                }
-            }
-            return false;
-        };
+        return address -> first(address, all) != null;
     }
 
     /** The call's route by the first pattern that fits, or else with whatever looks like an id replaced. */
@@ -107,11 +106,8 @@ public final class RoutePattern {
         if ((open ? size < fixed : size != fixed) || !(method.isEmpty() || method.equals(address.method()))) {
             return false;
         }
-        // Routes differ most at their ends.
-        for (int i = fixed - 1; i >= 0; i--) {
-            String part = parts.get(i);
-            if ("*:{".indexOf(part.charAt(0)) < 0
-                    && !part.equalsIgnoreCase(address.segments().get(i))) {
+        for (int i : literals) {
+            if (!parts.get(i).equalsIgnoreCase(address.segment(i))) {
                 return false;
             }
         }

@@ -73,7 +73,8 @@ public final class Rulebook {
     /** A call whose URL is not the platform's and that nothing counts was most likely described by a part of its URL. */
     private void reportIfUncounted(Route route) {
         boolean counted = route.claims().stream()
-                .anyMatch(claim -> claim.spec().isStatedByUser() || claim.type() == CountType.DAILY);
+                .anyMatch(
+                        claim -> claim.spec().isStatedByUser() || claim.terms().type() == Terms.Type.DAILY);
         boolean foreign = Uris.host(route.address.uri()).isEmpty()
                 || (!platform.definition.hosts.isEmpty() && !platform.serves(route.address.uri()));
         if (!counted && foreign && watchesUncounted.getAndSet(false)) {
@@ -164,8 +165,9 @@ public final class Rulebook {
         List<Claim> claims = new ArrayList<>();
         for (BudgetSpec budget : platform.budgets) {
             String name = platform.perHost && !budget.bucket().acrossHosts ? null : budget.bucket().fixedName;
-            if (name != null && budget.isAppWide() && !budget.type().isLearned()) {
-                claims.add(new Claim(budget, 0, name, 0));
+            Claim claim = Claim.on(budget, 0);
+            if (name != null && claim.appWide() && !claim.terms().isReported()) {
+                claims.add(claim.in(name, 0));
             }
         }
         return claims;
@@ -173,14 +175,11 @@ public final class Rulebook {
 
     /** The claim, at no price, that a stored count belongs to; empty if the platform no longer has its budget. */
     public Optional<Claim> claim(String countName, Scope scope) {
-        for (BudgetSpec budget : platform.budgets) {
-            for (int slot = 0; slot < budget.slots(); slot++) {
-                if (budget.count(slot).equals(countName)) {
-                    return Optional.of(new Claim(budget, slot, scope.bucket(), 0));
-                }
-            }
-        }
-        return Optional.empty();
+        return platform.bucketKinds.stream()
+                .flatMap(kind -> kind.claims().stream())
+                .filter(claim -> claim.count().equals(countName))
+                .findFirst()
+                .map(claim -> claim.in(scope.bucket(), 0));
     }
 
     /** The real name of a bucket that an operator typed, or an {@link IllegalArgumentException} with the valid forms. */

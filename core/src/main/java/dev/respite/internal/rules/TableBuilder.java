@@ -84,7 +84,7 @@ public final class TableBuilder {
 
     /** Adds a reported window as a budget, and as the rule {@code <platform>.<budget>} for when it is spent. */
     public TableBuilder window(Kind kind, BudgetSpec window) {
-        if (window.type() != CountType.REPORTED) {
+        if (window.type() != Terms.Type.REPORTED) {
             throw new IllegalArgumentException("Budget '" + window + "' is not a reported window");
         }
         return budgets(window).rules(RuleSpec.spent(name + '.' + window.name(), kind, window));

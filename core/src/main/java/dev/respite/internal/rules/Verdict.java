@@ -74,7 +74,7 @@ public final class Verdict {
 
     /** What the reply says is left of one of the call's budgets. */
     public @Nullable Reading reading(Claim claim) {
-        if (exchange == null || !claim.type().isLearned()) {
+        if (exchange == null || !claim.terms().isReported()) {
             return null;
         }
         Reading least = null;
@@ -107,7 +107,7 @@ public final class Verdict {
             return taken;
         }
         // An error that does not speak of a reported window did not reach it, unless the table knows better.
-        boolean passedBy = claim.type() == CountType.REPORTED
+        boolean passedBy = claim.terms().type() == Terms.Type.REPORTED
                 && claim.spec().countsEveryCall()
                 && (refused || exchange.status() >= 400)
                 && reading(claim) == null;

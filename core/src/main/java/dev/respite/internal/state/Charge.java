@@ -1,5 +1,7 @@
 package dev.respite.internal.state;
 
+import dev.respite.internal.rules.Terms;
+
 /**
  * What one call draws from one count.
  *

@@ -1,5 +1,6 @@
 package dev.respite.internal.state;
 
+import dev.respite.internal.rules.Terms;
 import dev.respite.platform.Basis;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.respite.internal.state;
 
+import dev.respite.internal.rules.Terms;
 import dev.respite.platform.Basis;
 import dev.respite.platform.Kind;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +78,7 @@ public record DailyTotal(
 
     @Override
     public long horizon(Charge charge, long at) {
-        return charge.terms().endOfDay().applyAsLong(at);
+        return charge.terms().endOfDay(at);
     }
 
     @Override
@@ -147,7 +148,7 @@ public record DailyTotal(
         Terms terms = receipt.charge().terms();
         return terms.limit() == 0
                 || receipt.counted() != receipt.charge().cost()
-                || receipt.at() >= terms.endOfDay().applyAsLong(receipt.sentAt());
+                || receipt.at() >= terms.endOfDay(receipt.sentAt());
     }
 
     @Override

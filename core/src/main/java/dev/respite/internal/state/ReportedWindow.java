@@ -1,6 +1,7 @@
 package dev.respite.internal.state;
 
 import dev.respite.internal.rules.Reading;
+import dev.respite.internal.rules.Terms;
 import dev.respite.platform.Basis;
 
 /**

@@ -2,6 +2,7 @@ package dev.respite.internal.state;
 
 import com.github.benmanes.caffeine.cache.Interner;
 import dev.respite.internal.rules.Reading;
+import dev.respite.internal.rules.Terms;
 
 /**
  * What stays the same from one reported window to the next.

@@ -3,6 +3,7 @@ package dev.respite.internal.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.respite.internal.rules.Terms;
 import org.junit.jupiter.api.Test;
 
 class LearnedRateTest {

@@ -3,7 +3,8 @@ package dev.respite.internal.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.internal.rules.Reading;
-import java.util.function.LongUnaryOperator;
+import dev.respite.internal.rules.Terms;
+import java.time.ZoneOffset;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,8 +109,7 @@ class ReportedWindowTest {
 
     @Test
     void aLateReadingDoesNotUndoACallWhoseReplyShowedAnotherLimit() {
-        Terms published =
-                new Terms("calls", Terms.Type.REPORTED, 0, 10, 0, 60_000, false, LongUnaryOperator.identity());
+        Terms published = new Terms("calls", Terms.Type.REPORTED, 0, 10, 0, 60_000, false, ZoneOffset.UTC);
         Charge charge = new Charge(ONE.key(), published, 1, false, 0, 0);
         window = ReportedWindow.documented(published)
                 .take(charge, NOW)
@@ -212,7 +212,7 @@ class ReportedWindowTest {
     @ParameterizedTest
     @CsvSource({"9, 61000", "5, 911250"})
     void aDocumentedPeriodGivesWayOnlyToAWindowThatWeBeganAndThatEndsSooner(long remaining, long cycle) {
-        Terms terms = new Terms("calls", Terms.Type.REPORTED, 0, 0, 0, 900_000, false, LongUnaryOperator.identity());
+        Terms terms = new Terms("calls", Terms.Type.REPORTED, 0, 0, 0, 900_000, false, ZoneOffset.UTC);
         Charge charge = new Charge(ONE.key(), terms, 1, false, 0, 0);
 
         window = window.settle(
