@@ -24,9 +24,9 @@ import okhttp3.OkHttpClient;
  * GuardedMeta.install(guard);
  * }</pre>
  *
- * <p>The SDK's own executor sends a POST again after a dropped connection. So writes and asynchronous requests go
- * through a guarded client of the OkHttp that the SDK brings, with the JVM's proxy settings and the TLS settings of
- * {@link HttpsURLConnection}.
+ * <p>Unlike the SDK's own executors, these never send a write again after a dropped connection. Uploads and
+ * asynchronous requests go through the OkHttp that the SDK brings, and the rest through {@link HttpsURLConnection}. Both
+ * have the JVM's proxy and TLS settings.
  */
 public final class GuardedMeta {
     /** The SDK sets no timeout, and an insights query can run for minutes. */
@@ -47,7 +47,9 @@ public final class GuardedMeta {
     /** As {@link #install(Guard)}, with a function that may give each call its account, priority or cost. */
     public static void install(Guard guard, BiFunction<APIContext, Call, Call> describe) {
         MetaRequests requests = new MetaRequests(GuardedOkHttp.wrap(guard, client()), requireNonNull(describe));
-        APIRequest.changeRequestExecutor(new MetaExecutors.Blocking(new MetaReads(guard, describe), requests));
+        SendOnceSockets sockets = new SendOnceSockets(HttpsURLConnection.getDefaultSSLSocketFactory());
+        MetaConnections connections = new MetaConnections(guard, describe, sockets);
+        APIRequest.changeRequestExecutor(new MetaExecutors.Blocking(connections, requests));
         APIRequest.changeAsyncRequestExecutor(new MetaExecutors.Async(requests));
     }
 

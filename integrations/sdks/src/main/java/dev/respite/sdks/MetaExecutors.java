@@ -18,12 +18,15 @@ import okhttp3.Response;
 final class MetaExecutors {
     private MetaExecutors() {}
 
-    record Blocking(MetaReads reads, MetaRequests requests) implements IRequestExecutor {
+    record Blocking(MetaConnections connections, MetaRequests requests) implements IRequestExecutor {
         @Override
         public ResponseWrapper execute(String method, String url, Map<String, Object> parameters, APIContext context)
                 throws APIException, IOException {
             if (method.equals("GET")) {
-                return reads.get(url, parameters, context);
+                return connections.get(url, parameters, context);
+            }
+            if (MetaConnections.canWrite(url, parameters)) {
+                return connections.write(method, url, parameters, context);
             }
             Response response =
                     requests.newCall(method, url, parameters, context).execute();

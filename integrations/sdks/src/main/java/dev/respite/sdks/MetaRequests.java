@@ -65,7 +65,7 @@ record MetaRequests(OkHttpClient client, BiFunction<APIContext, Call, Call> desc
     }
 
     /** The SDK's way of writing maps and lists is private, but it shows in the queries that the SDK builds. */
-    private static String text(@Nullable Object value) throws IOException {
+    static String text(@Nullable Object value) throws IOException {
         if (!(value instanceof Map || value instanceof List)) {
             return String.valueOf(value);
         }

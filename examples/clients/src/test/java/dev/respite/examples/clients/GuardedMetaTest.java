@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
@@ -49,19 +50,20 @@ class GuardedMetaTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"GET", "POST", "DELETE"})
-    void requestsAreThoseOfTheSdksOwnExecutor(String method, @TempDir Path folder) throws Exception {
+    @CsvSource({"GET,true", "POST,true", "POST,false", "DELETE,true", "DELETE,false"})
+    void requestsAreThoseOfTheSdksOwnExecutor(String method, boolean upload, @TempDir Path folder) throws Exception {
         APIRequest<APINode> request = new APIRequest<APINode>(context, "act_1", "/ads", method)
                 .setParam("name", "a&b = é+\"<")
                 .setParam("count", 3)
                 .setParam("nothing", null)
                 .setParam("status", Campaign.EnumStatus.VALUE_PAUSED)
                 .setParam("list", List.of("x y", Campaign.EnumStatus.VALUE_ACTIVE, new Targeting().setFieldAgeMin(18L)))
-                .setParam("map", Map.of("link", "https://example.com/?a=1&b=<2>"))
-                .setParam(
-                        "file",
-                        Files.writeString(folder.resolve("ads.csv"), "a,b").toFile())
-                .setParam("chunk", "bytes".getBytes(UTF_8));
+                .setParam("map", Map.of("link", "https://example.com/?a=1&b=<2>"));
+        if (upload) {
+            request.setParam(
+                    "file", Files.writeString(folder.resolve("ads.csv"), "a,b").toFile());
+            request.setParam("chunk", "bytes".getBytes(UTF_8));
+        }
         request.requestField("insights{spend}");
         request.execute();
         GuardedMeta.install(on.guard);
@@ -77,6 +79,55 @@ class GuardedMetaTest {
                 catchThrowableOfType(APIException.FailedRequestException.class, Posts.meta(context)::call);
         assertThat(failure.getRawResponse()).isEqualTo(Api.meta(100).body());
         assertThat(failure.getHeader()).contains("\"x-fb-trace-id\":[\"trace\"]", "HTTP/1.1 400");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POST,0,false", "POST,1,false", "DELETE,0,false", "DELETE,1,false", "POST,1,true"})
+    void aDroppedWriteIsSentOnceOnANewOrAPooledConnection(String method, int earlier, boolean upload) throws Exception {
+        GuardedMeta.install(on.guard);
+        APIRequest<APINode> write = new APIRequest<APINode>(context, "1234", "/feed", method)
+                .setParam("source", upload ? new byte[1] : "text");
+        for (int i = 0; i < earlier; i++) {
+            write.execute();
+        }
+        on.script(Answer.drop());
+
+        Throwable failure = catchThrowable(write::execute);
+
+        assertThat(failure).isInstanceOf(APIException.FailedRequestException.class);
+        assertThat(blockIn(failure)).isEmpty();
+        assertThat(on.received).hasSize(earlier + 1);
+        assertThat(write.execute()).isNotNull();
+    }
+
+    @Test
+    void aWritesExpiredTokenArrivesWithItsBody() {
+        GuardedMeta.install(on.guard);
+        String expired = "{\"error\":{\"code\":190}}";
+        on.script(Api.json(401, expired).withHeader("WWW-Authenticate", "OAuth \"Facebook Platform\""));
+
+        var failure = catchThrowableOfType(APIException.FailedRequestException.class, Posts.meta(context)::call);
+
+        assertThat(failure.getRawResponse()).isEqualTo(expired);
+        assertThat(on.received).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "HTTP/1.1 302 \r\nLocation: /elsewhere\r\nContent-Length: 0\r\n\r\n",
+                "HTTP/1.1 200 \r\nContent-Length: 99\r\n\r\n{\"id\":\"1\"}",
+                "HTTP"
+            })
+    void aWriteWithoutAWholeAnswerOfItsOwnFails(String reply) {
+        GuardedMeta.install(on.guard);
+        on.script(Answer.raw(reply.getBytes(UTF_8)));
+
+        Throwable failure = catchThrowable(Posts.meta(context)::call);
+
+        assertThat(failure).isInstanceOf(APIException.FailedRequestException.class);
+        assertThat(blockIn(failure)).isEmpty();
+        assertThat(on.received).hasSize(1);
     }
 
     @Test
