@@ -15,10 +15,16 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -162,7 +168,17 @@ class RequestBodiesTest {
     record Page(Object ids) {}
 
     @ParameterizedTest
-    @CsvSource({"true,iterator", "true,stream", "true,nested", "true,list", "false,iterator", "false,nested"})
+    @CsvSource({
+        "true,iterator",
+        "true,stream",
+        "true,nested",
+        "true,list",
+        "true,unmodifiable",
+        "true,queue",
+        "false,iterator",
+        "false,nested",
+        "false,queue"
+    })
     @SuppressWarnings("StreamToIterable") // That mistake is one of the cases.
     void aRefusedPartIsSentAgainOnlyWithItsItems(boolean web, String kind) {
         List<String> items = List.of("hurried");
@@ -170,6 +186,8 @@ class RequestBodiesTest {
             case "iterator" -> items.iterator();
             case "stream" -> (Iterable<String>) items.stream()::iterator;
             case "nested" -> Map.of("page", new Page(items.iterator()));
+            case "unmodifiable" -> new Page(Collections.unmodifiableList(new ArrayList<>(items)));
+            case "queue" -> polling(new ArrayDeque<>(items));
             default -> new Page(items);
         };
         MultipartBodyBuilder form = new MultipartBodyBuilder();
@@ -189,9 +207,13 @@ class RequestBodiesTest {
         });
 
         assertThat(received)
-                .hasSize(kind.equals("list") ? 3 : 1)
+                .hasSize(kind.equals("list") || kind.equals("unmodifiable") ? 3 : 1)
                 .allMatch(sent -> sent.body().contains("hurried"));
         assertThat(failure).isInstanceOf(BlockedException.class);
+    }
+
+    private static Iterable<String> polling(Queue<String> queue) {
+        return () -> Stream.generate(queue::poll).takeWhile(Objects::nonNull).iterator();
     }
 
     private void postOnce(boolean web, boolean saysOpen, String text) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Searches an object for anything that a serializer would use up, such as an iterator. Written a second time, such an
  * object is still valid JSON, so nothing else would show that its items are missing.
  *
- * <p>The search calls no method of the user's objects, since even iterating a collection may drain a cursor or run a query.
+ * <p>The search calls no getter and iterates none of the user's collections, since that may drain a cursor or run a query.
  */
 public final class OneShotValues {
     /** An object with more parts than this is taken to hold one, which costs only its retry. */

@@ -3,7 +3,6 @@ package dev.respite.internal.streams;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import java.util.AbstractMap;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,14 +17,12 @@ import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -33,15 +30,23 @@ import java.util.stream.Stream;
 
 /**
  * The JDK's collections, maps and entries that hold their items themselves, so that reading them has no effect. A
- * subclass is not among them, nor is a wrapper such as {@code Collections.unmodifiableList}, which may be around anything.
+ * subclass is not among them, and a wrapper such as {@code Collections.unmodifiableList} only if it is around one of them.
  */
 final class PlainContainers {
     private static final Set<Class<?>> CLASSES =
             Stream.concat(named(), unnamed()).collect(toUnmodifiableSet());
 
+    /** What stands for {@code List.of} and its kin, and for an {@code EnumSet}, inside a serialized wrapper. */
+    private static final Set<String> SERIAL_FORMS = Set.of("java.util.CollSer", "java.util.EnumSet$SerializationProxy");
+
     private PlainContainers() {}
 
     static boolean include(Object value) {
+        if (Wrappers.include(value)) {
+            Object inner = Wrappers.innermostOf(value);
+            return inner != null
+                    && (include(inner) || SERIAL_FORMS.contains(inner.getClass().getName()));
+        }
         return CLASSES.contains(value.getClass()) || value instanceof EnumSet;
     }
 
@@ -50,8 +55,6 @@ final class PlainContainers {
                 ArrayList.class,
                 LinkedList.class,
                 Vector.class,
-                ArrayDeque.class,
-                PriorityQueue.class,
                 HashSet.class,
                 LinkedHashSet.class,
                 TreeSet.class,
@@ -65,7 +68,6 @@ final class PlainContainers {
                 ConcurrentHashMap.class,
                 ConcurrentHashMap.KeySetView.class,
                 ConcurrentSkipListMap.class,
-                ConcurrentLinkedQueue.class,
                 CopyOnWriteArrayList.class,
                 CopyOnWriteArraySet.class,
                 AbstractMap.SimpleEntry.class,

@@ -14,6 +14,7 @@ import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.Flow;
 import java.util.stream.BaseStream;
 
@@ -41,7 +42,8 @@ record Shape(boolean oneShot, List<Field> fields) {
             if (isOneShot(type) || Arrays.stream(type.getMethods()).anyMatch(Shape::getsOneShot)) {
                 return ONE_SHOT;
             }
-            return isContainer(type) ? ofContainer(type) : ofBean(type);
+            Shape shape = isContainer(type) ? ofContainer(type) : ofBean(type);
+            return shape.fields().stream().map(Field::getType).anyMatch(Shape::isQueue) ? ONE_SHOT : shape;
         }
     };
 
@@ -50,7 +52,12 @@ record Shape(boolean oneShot, List<Field> fields) {
     }
 
     private static boolean isOneShot(Class<?> type) {
-        return ONE_SHOT_TYPES.stream().anyMatch(oneShot -> oneShot.isAssignableFrom(type));
+        return isQueue(type) || ONE_SHOT_TYPES.stream().anyMatch(oneShot -> oneShot.isAssignableFrom(type));
+    }
+
+    /** Its owner may well read it by polling. A {@code LinkedList} counts only where it is declared as a queue. */
+    private static boolean isQueue(Class<?> type) {
+        return Queue.class.isAssignableFrom(type) && !List.class.isAssignableFrom(type);
     }
 
     /** A serializer calls a getter, which may reach what no field of the search does. */
@@ -78,10 +85,12 @@ record Shape(boolean oneShot, List<Field> fields) {
         return fields.stream().allMatch(Field::trySetAccessible) ? new Shape(false, fields) : ONE_SHOT;
     }
 
+    /** As in a container, any field of an {@code Iterable} may feed its iterator. */
     private static Shape ofBean(Class<?> type) {
+        boolean iterable = Iterable.class.isAssignableFrom(type);
         List<Field> fields = referencesOf(type).stream()
                 .filter(field -> !field.getDeclaringClass().getName().startsWith("java."))
-                .filter(field -> !Modifier.isTransient(field.getModifiers()) && !isOuterInstance(field))
+                .filter(field -> iterable || !(Modifier.isTransient(field.getModifiers()) || isOuterInstance(field)))
                 .filter(Field::trySetAccessible)
                 .toList();
         return new Shape(false, fields);

@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.AbstractList;
 import java.util.AbstractMap;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("JdkObsolete") // A LinkedList is both a list and a queue, and so among the cases.
 class OneShotValuesTest {
     private final AtomicInteger calls = new AtomicInteger();
     private final Iterator<String> cursor = List.of("a", "b").iterator();
@@ -115,6 +119,25 @@ class OneShotValuesTest {
         assertThat(found(new Inner())).isTrue();
     }
 
+    record Outbox(Queue<String> unsent) {}
+
+    @Test
+    void aQueueIsFoundSinceItsOwnerMayPollIt() {
+        assertThat(found(new ArrayDeque<>(List.of("a")))).isTrue();
+        assertThat(found(new Outbox(new LinkedList<>(List.of("a"))))).isTrue();
+    }
+
+    @Test
+    void anIterableOnItsOuterObjectsCursorIsFound() {
+        class Ids implements Iterable<String> {
+            @Override
+            public Iterator<String> iterator() {
+                return cursor;
+            }
+        }
+        assertThat(found(new Ids())).isTrue();
+    }
+
     @Test
     void aContainerIsAsRepeatableAsItsItems() {
         List<Function<Object, Object>> containers = List.of(
@@ -126,6 +149,12 @@ class OneShotValuesTest {
                 item -> Stream.of(item).toList(),
                 item -> new ArrayList<>(List.of(item)),
                 item -> new LinkedHashSet<>(List.of(item)),
+                item -> new LinkedList<>(List.of(item)),
+                item -> Collections.unmodifiableList(new ArrayList<>(List.of(item))),
+                item -> Collections.unmodifiableList(List.of(item)),
+                item -> Collections.unmodifiableSet(Collections.synchronizedSet(new LinkedHashSet<>(List.of(item)))),
+                item -> Collections.unmodifiableMap(new HashMap<>(Map.of("id", item))),
+                item -> Collections.unmodifiableSortedMap(new TreeMap<>(Map.of("id", item))),
                 item -> Map.of("id", item),
                 item -> Map.entry("id", item),
                 item -> new TreeMap<>(Map.of("id", item)),

@@ -25,10 +25,16 @@ import java.lang.reflect.Type;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.AbstractCollection;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -122,7 +128,7 @@ class JaxRsFaultsTest {
         }
     }
 
-    record Ids(Iterator<String> ids) {}
+    record Ids(Iterable<String> ids) {}
 
     public static final class IdsWriter implements MessageBodyWriter<Ids> {
         @Override
@@ -140,8 +146,8 @@ class JaxRsFaultsTest {
                 MultivaluedMap<String, Object> headers,
                 OutputStream out)
                 throws IOException {
-            while (entity.ids().hasNext()) {
-                out.write(entity.ids().next().getBytes(UTF_8));
+            for (String id : entity.ids()) {
+                out.write(id.getBytes(UTF_8));
             }
         }
     }
@@ -151,12 +157,51 @@ class JaxRsFaultsTest {
     void aRefusedEntityThatHoldsAnIteratorIsNotSentAgain(ClientBuilder builder) {
         WebTarget target = guarded(builder.register(IdsWriter.class));
         on.script(on.api.shortWait());
-        Ids ids = new Ids(List.of("1", "2").iterator());
+        Iterator<String> cursor = List.of("1", "2").iterator();
+        Ids ids = new Ids(() -> cursor);
 
         Throwable failure = catchThrowable(() -> target.request().post(Entity.text(ids), String.class));
 
         assertThat(on.received).extracting(Request::body).containsExactly("12");
         assertThat(blockIn(failure)).isPresent();
+    }
+
+    private static final class Outbox extends AbstractCollection<String> {
+        private final Queue<String> unsent = new ConcurrentLinkedQueue<>(List.of("1", "2"));
+
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.generate(unsent::poll).takeWhile(Objects::nonNull).iterator();
+        }
+
+        @Override
+        public int size() {
+            return unsent.size();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.respite.examples.clients.JaxRsTest#builders")
+    void aRefusedCollectionThatPollsAQueueIsNotSentAgain(ClientBuilder builder) {
+        WebTarget target = guarded(builder.register(IdsWriter.class));
+        on.script(on.api.shortWait());
+
+        Throwable failure = catchThrowable(() -> target.request().post(Entity.text(new Ids(new Outbox()))));
+
+        assertThat(on.received).extracting(Request::body).containsExactly("12");
+        assertThat(blockIn(failure)).isPresent();
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.respite.examples.clients.JaxRsTest#builders")
+    void aRefusedUnmodifiableListIsSentAgain(ClientBuilder builder) {
+        WebTarget target = guarded(builder.register(IdsWriter.class));
+        on.script(on.api.shortWait());
+        Ids ids = new Ids(Collections.unmodifiableList(new ArrayList<>(List.of("1", "2"))));
+
+        target.request().post(Entity.text(ids), String.class);
+
+        assertThat(on.received).extracting(Request::body).containsExactly("12", "12");
     }
 
     @ParameterizedTest
