@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * of writes, since Feign would report a limit met after one as a refusal of the write. A streamed body becomes one that
  * Respite can look into.
  *
- * <p>Feign's default client may send a POST with no body twice, unless {@code sun.net.http.retryPost} is false. Without
- * that setting such a call throws {@link IllegalStateException}, and is not sent.
+ * <p>It also keeps Feign's default client from sending a write with no body again after a dropped connection.
  *
  * <pre>{@code
  * Feign.builder().addCapability(new RespiteCapability()).target(Tweets.class, "https://api.x.com");
@@ -39,25 +38,29 @@ public final class RespiteCapability implements Capability {
 
     @Override
     public Client enrich(Client client) {
-        boolean urlConnection =
-                URL_CONNECTION_CLIENTS.contains(client.getClass().getName());
+        Client forEmptyWrites =
+                URL_CONNECTION_CLIENTS.contains(client.getClass().getName())
+                        ? FeignEmptyWrites.copyOf(client).orElse(RespiteCapability::refuse)
+                        : client;
         return (request, options) -> {
-            if (urlConnection) {
-                refuseIfResendable(request);
-            }
             boolean read = request.httpMethod() == HttpMethod.GET || request.httpMethod() == HttpMethod.HEAD;
-            return replayable(client.execute(request, read ? options : noRedirects(options)));
+            Client sender = isResendableEmptyWrite(request) ? forEmptyWrites : client;
+            return replayable(sender.execute(request, read ? options : noRedirects(options)));
         };
     }
 
-    /** HttpURLConnection resends after a dropped connection unless it streams a body, and Feign streams no empty one. */
-    private static void refuseIfResendable(Request request) {
-        if (request.httpMethod() == HttpMethod.POST
-                && request.length() == 0
-                && Boolean.parseBoolean(System.getProperty("sun.net.http.retryPost", "true"))) {
-            throw new IllegalStateException("Not sent: Feign's default client may send a POST with no body twice."
-                    + " Start Java with -Dsun.net.http.retryPost=false, or give the POST a body.");
-        }
+    private static boolean isResendableEmptyWrite(Request request) {
+        return request.length() == 0
+                && switch (request.httpMethod()) {
+                    case POST -> Boolean.parseBoolean(System.getProperty("sun.net.http.retryPost", "true"));
+                    case PUT, DELETE -> true;
+                    default -> false;
+                };
+    }
+
+    private static Response refuse(Request request, Request.Options options) {
+        throw new IllegalStateException("Not sent: Feign's default client may send a " + request.httpMethod()
+                + " with no body twice. Open the package feign to Respite, or use another Feign client.");
     }
 
     private static Request.Options noRedirects(Request.Options options) {

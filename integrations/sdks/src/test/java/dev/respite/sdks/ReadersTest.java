@@ -197,16 +197,10 @@ class ReadersTest extends Scenario {
     }
 
     @Test
-    void feignSendsAPostWithNoBodyOnceOrNotAtAll() {
+    void feignSendsAPostWithNoBodyOnce() {
         Sdk.Api api = Sdk.feign(server);
         script(Answer.drop());
         assertThatThrownBy(api::postNothing).isInstanceOf(FeignException.class);
-        System.clearProperty("sun.net.http.retryPost");
-        try {
-            assertThatThrownBy(api::postNothing).hasMessageContaining("-Dsun.net.http.retryPost=false");
-        } finally {
-            System.setProperty("sun.net.http.retryPost", "false");
-        }
         assertThat(server.requests()).isEqualTo(1);
     }
 
