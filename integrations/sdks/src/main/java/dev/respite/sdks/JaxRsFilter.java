@@ -51,6 +51,7 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
     public void filter(ClientRequestContext request) {
         if (request.getProperty(JaxRsResend.PROPERTY) instanceof JaxRsResend resend) {
             resend.restore(request);
+            watchForAStall(request);
             return;
         }
         Call call = describe.apply(request, withBody(Call.of(request.getMethod(), request.getUri()), request))
@@ -62,25 +63,48 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
             Quarkus.runBeforeTheStatusCheck(request, this);
         }
         Call guarded = isFrom(QUARKUS, request) && Quarkus.bypassesTheEntityStream(request) ? call.oneShot() : call;
-        whereItMayWait(request, () -> request.setProperty(PERMIT, guard.permit(guarded)));
+        whereItMayWait(request, () -> {
+            request.setProperty(PERMIT, guard.permit(guarded));
+            watchForAStall(request);
+        });
+    }
+
+    private static void watchForAStall(ClientRequestContext request) {
+        if (isFrom(QUARKUS, request)) {
+            QuarkusStallWatch.start(request);
+        }
     }
 
     @Override
     public void filter(ClientRequestContext request, ClientResponseContext response) {
+        if (isFrom(QUARKUS, request)) {
+            QuarkusStallWatch.stop(request);
+        }
+        Throwable failure = isFrom(QUARKUS, request) ? Quarkus.failureOf(request) : null;
         if (request.getProperty(JaxRsResend.PROPERTY) instanceof JaxRsResend resend) {
-            throw resend.deliver(response);
+            throw resend.deliver(response, failure);
         }
         // There is none if an earlier filter has answered the request by itself.
         if (request.getProperty(PERMIT) instanceof Permit permit) {
             request.removeProperty(PERMIT);
             whereItMayWait(request, () -> {
-                ClientResponseContext connected = response;
-                while (isRefused(permit, response, connected)) {
-                    permit.renew();
-                    connected = new JaxRsResend(request, response).send(this);
+                // After a failure the caller gets that failure, and so would never learn that a repeat went through.
+                if (isRefused(permit, response, response) && failure == null) {
+                    repeat(permit, request, response);
                 }
             });
         }
+    }
+
+    /** Sends a refused request again until it is accepted or the permit is not renewed. */
+    private void repeat(Permit permit, ClientRequestContext request, ClientResponseContext response) {
+        boolean refused;
+        do {
+            permit.renew();
+            JaxRsResend resend = new JaxRsResend(request, response);
+            refused = isRefused(permit, response, resend.send(this));
+            resend.rethrowFailure();
+        } while (refused);
     }
 
     private static void whereItMayWait(ClientRequestContext request, Runnable step) {

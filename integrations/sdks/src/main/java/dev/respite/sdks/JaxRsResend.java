@@ -28,6 +28,7 @@ final class JaxRsResend {
     private final ClientRequestContext original;
     private final ClientResponseContext response;
     private @Nullable ClientResponseContext delivered;
+    private @Nullable Throwable failure;
 
     JaxRsResend(ClientRequestContext original, ClientResponseContext response) {
         this.original = original;
@@ -102,8 +103,20 @@ final class JaxRsResend {
         original.getHeaders().forEach((name, values) -> copy.getHeaders().put(name, new ArrayList<>(values)));
     }
 
-    /** Moves the copy's reply into the original's response, and returns the exception that ends the copy. */
-    ProcessingException deliver(ClientResponseContext reply) {
+    /** Ends the original as the copy ended, if its reply never came or broke off. */
+    void rethrowFailure() {
+        if (failure != null) {
+            throw failure instanceof ProcessingException known ? known : new ProcessingException(failure);
+        }
+    }
+
+    /**
+     * Moves the copy's reply into the original's response, and returns the exception that ends the copy.
+     *
+     * @param failure what kept the reply from arriving whole, on a client that runs its filters all the same
+     */
+    ProcessingException deliver(ClientResponseContext reply, @Nullable Throwable failure) {
+        this.failure = failure;
         response.setStatusInfo(reply.getStatusInfo());
         response.getHeaders().clear();
         response.getHeaders().putAll(reply.getHeaders());

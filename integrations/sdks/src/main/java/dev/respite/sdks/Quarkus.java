@@ -14,6 +14,7 @@ import org.jboss.resteasy.reactive.client.impl.ClientRequestContextImpl;
 import org.jboss.resteasy.reactive.client.impl.RestClientRequestContext;
 import org.jboss.resteasy.reactive.client.spi.ClientRestHandler;
 import org.jboss.resteasy.reactive.client.spi.ResteasyReactiveClientRequestContext;
+import org.jspecify.annotations.Nullable;
 
 /** What the JAX-RS filter does only on Quarkus. Apart from it, since it must load where there is no Quarkus. */
 final class Quarkus {
@@ -42,7 +43,12 @@ final class Quarkus {
         return !stateOf(request).isRegisterBodyHandler() || stateOf(request).isFileDownload();
     }
 
-    private static RestClientRequestContext stateOf(ClientRequestContext request) {
+    /** Quarkus runs response filters after a failure too, and then ends the call with it whatever they do. */
+    static @Nullable Throwable failureOf(ClientRequestContext request) {
+        return stateOf(request).getThrowable();
+    }
+
+    static RestClientRequestContext stateOf(ClientRequestContext request) {
         return ((ClientRequestContextImpl) request).getRestClientRequestContext();
     }
 

@@ -59,8 +59,8 @@ class UnreliableServerTest {
                 row("Apache", UnreliableServerTest::apache),
                 row("Jersey", on -> jaxRs(on, new JerseyClientBuilder())),
                 row("RESTEasy", on -> jaxRs(on, new ResteasyClientBuilderImpl().connectionPoolSize(AT_ONCE))),
-                // Guarded or not, it reads a body before any filter runs, and neither its timeout nor an interrupt ends
-                // that.
+                // Guarded or not, it reads a success's body before any filter runs, and neither its timeout nor an
+                // interrupt ends that.
                 Arguments.argumentSet("Quarkus", (Function<Scenario, Poster>) on -> jaxRs(on, Posts.quarkus()), false));
     }
 
