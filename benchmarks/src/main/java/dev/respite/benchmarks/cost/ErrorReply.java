@@ -1,8 +1,6 @@
 package dev.respite.benchmarks.cost;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
@@ -10,21 +8,17 @@ import dev.respite.internal.rules.Rulebook;
 import dev.respite.platform.Platform;
 import dev.respite.platform.Platforms;
 import java.io.IOException;
-import java.io.Reader;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectMapper;
 
@@ -39,33 +33,28 @@ public class ErrorReply {
 
     private final ObjectMapper mapper = new ObjectMapper();
     private Sample[] samples = {};
-    private @Nullable JsonParser endless;
     private int next;
 
-    /** A reply with its body as text, and again as the bytes that a guarded client passes on. */
+    /** A reply, with its body as the bytes that a guarded client passes on. */
     private static final class Sample {
         final Platform platform;
         final Call call;
         final Instant now;
-        final Reply reply;
         final byte[] bytes;
-        final Reply onBytes;
+        final Reply reply;
 
         Sample(Platform platform, Call call, Instant now, int status, Map<String, List<String>> headers, String body) {
             this.platform = platform;
             this.call = call;
             this.now = now;
-            reply = Reply.of(status, headers, body);
             bytes = body.getBytes(UTF_8);
-            onBytes = Reply.ofBytes(status, headers, bytes);
+            reply = Reply.ofBytes(status, headers, bytes);
         }
     }
 
     @Setup
     public void choose() throws IOException {
         samples = replies.equals("meta-32-kb") ? new Sample[] {large()} : cases(replies);
-        endless = mapper.createParser(
-                repeating(Arrays.stream(samples).map(each -> each.reply.body()).collect(joining())));
     }
 
     @Benchmark
@@ -75,27 +64,8 @@ public class ErrorReply {
     }
 
     @Benchmark
-    public Object jackson() throws IOException {
-        return mapper.readTree(next().reply.body());
-    }
-
-    @Benchmark
-    public Object respiteOnBytes() {
-        Sample sample = next();
-        return Rulebook.stateless(sample.platform).read(sample.call, sample.onBytes, sample.now.toEpochMilli());
-    }
-
-    @Benchmark
-    public Object jacksonOnBytes() throws IOException {
+    public Object jackson() {
         return mapper.readTree(next().bytes);
-    }
-
-    /** The least that any reader built on Jackson pays: a parser that is already open passes over one body. */
-    @Benchmark
-    public Object tokensOnly() throws IOException {
-        JsonParser parser = requireNonNull(endless);
-        parser.nextToken();
-        return parser.skipChildren();
     }
 
     private Sample next() {
@@ -144,22 +114,5 @@ public class ErrorReply {
                 source.path("status").asInt(),
                 headers,
                 source.path("body").asString());
-    }
-
-    private static Reader repeating(String text) {
-        return new Reader() {
-            private int position;
-
-            @Override
-            public int read(char[] into, int offset, int length) {
-                int count = Math.min(length, text.length() - position);
-                text.getChars(position, position + count, into, offset);
-                position = (position + count) % text.length();
-                return count;
-            }
-
-            @Override
-            public void close() {}
-        };
     }
 }

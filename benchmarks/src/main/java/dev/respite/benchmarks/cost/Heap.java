@@ -10,14 +10,19 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import java.lang.ref.Reference;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The heap that each account takes, its id included, as the growth of the used heap after a full collection. */
 public final class Heap {
+    private static final Duration TIMER_TICK = Duration.ofMillis(1_200);
+    private static final int NOISE_BYTES = 50_000;
+
     private Heap() {}
 
     public static void main(String[] arguments) {
@@ -69,8 +74,16 @@ public final class Heap {
         }
     }
 
+    /** Collects until nothing more goes. What the row before has dropped may take a timer's tick, or a second pass. */
     private static long used() {
-        System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        long before;
+        long used = Long.MAX_VALUE;
+        do {
+            before = used;
+            LockSupport.parkNanos(TIMER_TICK.toNanos());
+            System.gc();
+            used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        } while (before - used > NOISE_BYTES);
+        return used;
     }
 }

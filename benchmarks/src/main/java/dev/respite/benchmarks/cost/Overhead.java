@@ -19,7 +19,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs the JMH benchmarks and prints each one's time beside its peer's. Arguments: a name pattern, and the forks. */
 public final class Overhead {
-    private static final Set<String> PEERS = Set.of("resilience4j", "jackson", "jacksonOnBytes");
+    private static final Set<String> PEERS = Set.of("resilience4j", "jackson");
 
     private Overhead() {}
 
@@ -29,10 +29,11 @@ public final class Overhead {
                 .forks(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 2)
                 .mode(Mode.AverageTime)
                 .timeUnit(TimeUnit.NANOSECONDS)
-                .warmupIterations(3)
+                // On two slow cores the compiler is still at work on a counted call after six seconds.
+                .warmupIterations(10)
                 .warmupTime(TimeValue.seconds(1))
-                .measurementIterations(4)
-                .measurementTime(TimeValue.milliseconds(750))
+                .measurementIterations(5)
+                .measurementTime(TimeValue.seconds(1))
                 .jvmArgs("-Xms3g", "-Xmx3g", "-XX:+UseG1GC", "-XX:+AlwaysPreTouch")
                 .shouldFailOnError(true)
                 .build();
@@ -63,8 +64,7 @@ public final class Overhead {
         return name[name.length - 2]
                 + run.getParams().getParamsKeys().stream()
                         .map(key -> " " + run.getParams().getParam(key))
-                        .collect(Collectors.joining())
-                + (method(run).endsWith("OnBytes") ? ", as bytes" : "");
+                        .collect(Collectors.joining());
     }
 
     private static String method(RunResult run) {

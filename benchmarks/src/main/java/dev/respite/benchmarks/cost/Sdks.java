@@ -43,7 +43,6 @@ public final class Sdks {
 
     private static final List<Adapter> ADAPTERS = List.of(
             new Adapter("Meta", Platforms.META, (guard, server) -> meta(guard, server, "GET")),
-            // Unlike its reads, these go through OkHttp.
             new Adapter("Meta-POST", Platforms.META, (guard, server) -> meta(guard, server, "POST")),
             new Adapter("Google", Platforms.YOUTUBE, Sdks::google),
             new Adapter("Apache", Platforms.META, Sdks::apache),
