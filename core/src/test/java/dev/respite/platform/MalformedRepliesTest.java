@@ -203,7 +203,8 @@ class MalformedRepliesTest {
         "x, /2/tweets, 429, '{\"a\":\"', 65536",
         "x, /2/tweets, 200, '{\"a\":\"', 0",
         "tiktok, /v2/a, 200, '{\"a\":\"', 65536",
-        "meta, /me, 200, '{\"data\":\"', 8192",
+        "meta, /me, 200, '{\"data\":\"', 3",
+        "meta, /me, 200, '{ \"data\":\"', 8192",
         "meta, /, 200, '[{\"a\":\"', 8388608"
     })
     void anEndlessBodyIsReadOnlyAsFarAsPromised(String name, String path, int status, String start, int most) {

@@ -5,10 +5,14 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.io.JsonStringEncoder;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
 
 /** Jackson's streaming parser, with no data binding. Broken JSON makes it throw a {@code JacksonException}. */
 public final class Json {
-    private static final JsonFactory FACTORY = new JsonFactory();
+    /** Jackson's default pool keeps as many buffers as were ever in use at once, for good, and is slower. */
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .recyclerPool(JsonRecyclerPools.newBoundedPool(32))
+            .build();
 
     private Json() {}
 

@@ -2,6 +2,7 @@ package dev.respite.internal.parse;
 
 import dev.respite.http.Reply;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -66,6 +67,9 @@ public final class JsonValues {
     }
 
     private void fill(Reply reply, JsonPaths root, @Nullable String firstField) throws IOException {
+        if (firstField != null && !reply.isText() && plainlyOpensOtherwise(() -> reply.open(LIMIT), firstField)) {
+            return;
+        }
         try (JsonParser parser = parser(reply, LIMIT)) {
             JsonToken first = parser.nextToken();
             if (firstField == null) {
@@ -81,11 +85,28 @@ public final class JsonValues {
 
     /** Whether the start of a body proves that it is no object with this first field. */
     public static boolean opensOtherwise(Reply.Body start, String firstField) {
-        try (JsonParser parser = Json.parser(start.open())) {
-            JsonToken first = parser.nextToken();
-            return first != null && (first != JsonToken.START_OBJECT || !firstField.equals(parser.nextName()));
+        try {
+            if (plainlyOpensOtherwise(start, firstField)) {
+                return true;
+            }
+            try (JsonParser parser = Json.parser(start.open())) {
+                JsonToken first = parser.nextToken();
+                return first != null && (first != JsonToken.START_OBJECT || !firstField.equals(parser.nextName()));
+            }
         } catch (IOException | JacksonException cutShortOrNoJson) {
             return false;
+        }
+    }
+
+    /** Nearly every success shows it in three bytes, such as <code>{"d</code>, which spares it a parser and its buffers. */
+    private static boolean plainlyOpensOtherwise(Reply.Body body, String firstField) throws IOException {
+        try (InputStream bytes = body.open()) {
+            byte[] start = bytes.readNBytes(3);
+            return start.length == 3
+                    && start[0] == '{'
+                    && start[1] == '"'
+                    && start[2] != firstField.charAt(0)
+                    && start[2] != '\\';
         }
     }
 

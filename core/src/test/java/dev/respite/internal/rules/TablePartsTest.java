@@ -236,6 +236,10 @@ class TablePartsTest extends Scenario {
         "200, {\"err, false",
         "200, {\"error\":1, false",
         "200, {\"data\":1, true",
+        "200, {\"d, true",
+        "200, {\"edges\":1, true",
+        "200, { \"data\":1, true",
+        "200, {\"\\u0065rror\":1, false",
         "200, [, true",
         "400, [, false"
     })
