@@ -33,6 +33,10 @@ record Ask(Mode mode, long calls, long patience, @Nullable Turn turn, long rank,
         return new Ask(mode, 1, 0, null, 0, key -> 0);
     }
 
+    Ask peeking() {
+        return new Ask(Mode.PEEK, calls, patience, turn, rank, waitersAhead);
+    }
+
     Ask times(long count) {
         return new Ask(mode, count, patience, turn, rank, waitersAhead);
     }

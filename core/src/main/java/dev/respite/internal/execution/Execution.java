@@ -232,7 +232,11 @@ final class Execution {
         if (denial.refused()) {
             again = spendAttempt(denial, wait, again && !bodySpent);
         }
-        return own != null && again ? own.sleep(denial, wait, newsSeen) : null;
+        return own != null && again ? own.sleep(denial, wait, newsSeen, this::peek) : null;
+    }
+
+    private Admission peek() {
+        return engine.gate.admit(call, ask().peeking());
     }
 
     /** Notes what the denial has booked for this caller, so that {@link #end} can give it up. */

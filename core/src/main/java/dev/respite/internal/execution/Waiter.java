@@ -1,20 +1,20 @@
 package dev.respite.internal.execution;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.respite.internal.execution.Admission.Denial;
 import dev.respite.internal.state.Key;
-import dev.respite.internal.state.ReportedWindow;
-import dev.respite.internal.state.ScopeState;
 import dev.respite.internal.state.Turn;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One caller's waiting: how much of {@code maxWait} it has left, its turn, and its place among the {@link Waiters}. */
 final class Waiter {
-    /** How often the first in a queue asks again on a shared store, where a reply to another instance wakes nobody. */
+    /** How often a shared store is read for the first in a queue, since a reply to another instance wakes nobody here. */
     private static final long SHARED_POLL = 200;
 
     private final Engine engine;
@@ -110,30 +110,100 @@ final class Waiter {
         }
     }
 
-    /** Ends when the time is up, or sooner if a reply may have made room or the block is released. */
-    CompletableFuture<?> sleep(Denial denial, long wait, long newsSeen) {
+    /**
+     * Ends when the time is up, or sooner if a reply may have made room or the block is released.
+     *
+     * @param peek what the call would be told if it asked now, with nothing taken or booked
+     */
+    CompletableFuture<?> sleep(Denial denial, long wait, long newsSeen, Supplier<Admission> peek) {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        nap(denial, wait, newsSeen, peek, over);
+        return over;
+    }
+
+    /**
+     * One stretch of a pause. The first in a queue hears of every reply, and most of them change nothing for it. So its
+     * question is asked for it, and it sleeps on for as long as the answer is to wait for another reply.
+     */
+    private void nap(
+            Denial denial, long wait, long newsSeen, Supplier<Admission> peek, CompletableFuture<Boolean> over) {
+        CompletableFuture<Boolean> woken = new CompletableFuture<>();
+        Key awaited = denial.awaited();
+        boolean first = false;
+        long longest = wait;
+        if (awaited == null) {
+            // To ask again is harmless, except after a refusal, whose wait the state may not hold.
+            engine.waiters.sleep(Key.of(denial.block().scope()), denial.refused() ? Long.MAX_VALUE : newsSeen, woken);
+        } else {
+            leaveQueueUnless(awaited, false);
+            synchronized (this) {
+                if (over.isDone()) {
+                    // The caller has given up on another thread, and would stay in the queue for ever.
+                    return;
+                }
+                queuedAt = awaited;
+                int ahead = engine.waiters.awaitReply(awaited, number, newsSeen, woken);
+                first = ahead == 0;
+                // The caller ahead wakes it. That one may be waiting for this very thread, so it does not rely on that.
+                longest = first && engine.state.isShared() ? Math.min(SHARED_POLL, wait) : wait * (1 + 2L * ahead);
+            }
+        }
+        CompletableFuture<Boolean> slept = timed(woken, Math.min(longest, timeLeft()));
+        // A test's timer may fire at once. Sleeping on would then recurse, where the caller's own loop does not.
+        boolean maySleepOn = first && slept.getNow(true);
+        var _ = over.whenComplete((_, _) -> woken.cancel(false));
+        var _ = slept.thenRun(() -> {
+            if (maySleepOn && canWait()) {
+                napAgainOrWake(peek, over);
+            } else {
+                over.complete(true);
+            }
+        });
+    }
+
+    private void napAgainOrWake(Supplier<Admission> peek, CompletableFuture<Boolean> over) {
+        long newsSeen = engine.waiters.news();
+        var _ = completedFuture(peek)
+                .thenCompose(ask -> ask.get().toFuture())
+                .thenAccept(answer -> {
+                    if (answer instanceof Denial denial && denial.awaited() != null && canWait()) {
+                        nap(denial, Math.max(0, denial.dueAt() - engine.now()), newsSeen, peek, over);
+                    } else {
+                        over.complete(true);
+                    }
+                })
+                .exceptionally(_ -> {
+                    // The caller meets the same fault when it asks for itself.
+                    over.complete(true);
+                    return null;
+                });
+    }
+
+    private boolean canWait() {
+        return !engine.isClosed() && timeLeft() > 0;
+    }
+
+    /** Completes with whether the caller was woken before its time, once that time has been counted as waiting. */
+    private CompletableFuture<Boolean> timed(CompletableFuture<Boolean> woken, long millis) {
         long beganNanos = System.nanoTime();
         long began = engine.now();
-        CompletableFuture<Boolean> woken = new CompletableFuture<>();
-        long millis = Math.min(register(denial, wait, newsSeen, woken), timeLeft());
         var timer = engine.settings.timer();
         if (timer == null) {
             var _ = woken.completeOnTimeout(false, millis, MILLISECONDS);
         } else if (!woken.isDone()) {
             timer.apply(Duration.ofMillis(millis)).whenComplete((done, failure) -> woken.complete(false));
         }
-        CompletableFuture<?> over = woken.thenAccept(early -> {
+        return woken.thenApply(early -> {
             long spent = timer == null
                     ? (System.nanoTime() - beganNanos) / 1_000_000
                     : early ? engine.now() - began : millis;
             synchronized (this) {
                 waited += Math.max(1, spent);
                 awakeSince = System.nanoTime();
-                untold = Duration.ofMillis(spent);
+                untold = untold == null ? Duration.ofMillis(spent) : untold.plusMillis(spent);
             }
+            return early;
         });
-        var _ = over.whenComplete((done, cancelled) -> woken.cancel(false));
-        return over;
     }
 
     /**
@@ -149,34 +219,5 @@ final class Waiter {
         if (pause != null) {
             engine.events.waited(pause);
         }
-    }
-
-    /** Whether the window that it waits for is still spent by calls in flight, so that a reply has changed nothing for it. */
-    private boolean isUndecided(Key awaited, Denial denial) {
-        ScopeState state = engine.state.local().state(awaited);
-        return state != null
-                && state.counts().stream()
-                        .anyMatch(count -> count instanceof ReportedWindow window
-                                && denial.block().rule().equals(Draw.ruleOf(window))
-                                && window.isUndecided(engine.now()));
-    }
-
-    /** Returns how long to sleep at most. */
-    private long register(Denial denial, long wait, long newsSeen, CompletableFuture<Boolean> woken) {
-        Key awaited = denial.awaited();
-        if (awaited == null) {
-            // To ask again is harmless, except after a refusal, whose wait the state may not hold.
-            engine.waiters.sleep(Key.of(denial.block().scope()), denial.refused() ? Long.MAX_VALUE : newsSeen, woken);
-            return wait;
-        }
-        synchronized (this) {
-            queuedAt = awaited;
-            int ahead = engine.waiters.awaitReply(awaited, number, newsSeen, () -> isUndecided(awaited, denial), woken);
-            if (ahead > 0) {
-                // The caller ahead wakes it. That one may be waiting for this very thread, so it does not rely on that.
-                return wait * (1 + 2L * ahead);
-            }
-        }
-        return engine.state.isShared() ? Math.min(SHARED_POLL, wait) : wait;
     }
 }

@@ -16,7 +16,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +40,6 @@ final class Waiters {
 
         /** How many have gone since one was woken in vain. */
         int goneInARow;
-
-        /** Whether the first of them would only have to wait for another reply. */
-        BooleanSupplier inVain = () -> false;
     }
 
     /** Set while this thread is waking a caller. */
@@ -94,12 +90,8 @@ final class Waiters {
         }
     }
 
-    /**
-     * Queues a caller for the next reply in a scope. Returns 0 if it is first, or else the most that can be ahead of it.
-     *
-     * @param inVain is asked after each reply, and lets the caller sleep on
-     */
-    int awaitReply(Key key, long number, long newsSeen, BooleanSupplier inVain, CompletableFuture<Boolean> woken) {
+    /** Queues a caller for the next reply in a scope. Returns 0 if it is first, or else the most that can be ahead of it. */
+    int awaitReply(Key key, long number, long newsSeen, CompletableFuture<Boolean> woken) {
         int ahead;
         boolean missedReply;
         synchronized (this) {
@@ -109,7 +101,6 @@ final class Waiters {
             ahead = first ? 0 : queue.waiting.size() - 1;
             missedReply = closed || (first && (isNew ? news.get() != newsSeen : queue.replied));
             queue.replied &= !first;
-            queue.inVain = first ? inVain : queue.inVain;
             queue.goneInARow = isNew ? queue.goneInARow : 0;
         }
         if (missedReply) {
@@ -127,7 +118,6 @@ final class Waiters {
             queue.waiting.remove(number);
             if (first) {
                 news.incrementAndGet();
-                queue.inVain = () -> false;
             }
             if (queue.waiting.isEmpty()) {
                 queues.remove(key);
@@ -149,7 +139,7 @@ final class Waiters {
         List<CompletableFuture<Boolean>> first;
         synchronized (this) {
             ReplyQueue queue = queues.get(key);
-            first = queue == null || queue.inVain.getAsBoolean() ? List.of() : signal(queue, 1);
+            first = queue == null ? List.of() : signal(queue, 1);
         }
         wake(first);
     }

@@ -157,15 +157,6 @@ public record ReportedWindow(
         return window.flight.units(now) > 0 && units <= window.reported - withheld(charge);
     }
 
-    /** Whether nothing is left for now, but the calls in flight may yet turn out to have left something. */
-    public boolean isUndecided(long now) {
-        return now < resetAt
-                && shape.outsider().reach() == 0
-                && left(now) <= 0
-                && reported > 0
-                && flight.units(now) > 0;
-    }
-
     @Override
     public Basis basis() {
         return Basis.STATED;
