@@ -142,14 +142,15 @@ class LearnedRatesTest extends Scenario {
         assertThat(clock.instant()).isBefore(START.plusMillis(2000 * 10 + 2000));
     }
 
-    @Test
-    void aServerThatRefusesOneCallIn300AtRandomKeepsMoreThanHalfItsPace() {
-        Random random = new Random(7);
+    @ParameterizedTest
+    @CsvSource({"300, 7", "200, 8", "200, 9", "100, 10"})
+    void aServerThatRefusesAtRandomKeepsMostOfItsPace(int oneCallIn, int seed) {
+        Random random = new Random(seed);
 
-        JobQueue queue = drain(ITEMS, 6000, call -> random.nextInt(300) == 0 ? BARE : OK);
+        JobQueue queue = drain(ITEMS, 6000, call -> random.nextInt(oneCallIn) == 0 ? BARE : OK);
 
         assertThat(queue.refused()).isGreaterThan(10);
-        assertThat(clock.instant()).isBefore(START.plusMillis(6000 * 10 * 2));
+        assertThat(clock.instant()).isBefore(START.plusMillis(6000 * 10 * 13 / 10));
     }
 
     @Test

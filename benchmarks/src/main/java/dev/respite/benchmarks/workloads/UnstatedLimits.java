@@ -41,7 +41,7 @@ final class UnstatedLimits {
         all.add(bare("bare-fixed-10s", scene -> fill(scene, 1, 6000, Limit.fixed(scene.size, ofSeconds(10)))));
         all.add(bare("bare-each", UnstatedLimits::eachAccountsOwn));
         all.add(Workload.of("stray-429", 70, 100, UnstatedLimits::stray, TIME.atMost(1.02)));
-        all.add(Workload.of("stray-random", 70, 100, UnstatedLimits::atRandom));
+        all.add(Workload.of("stray-random", 70, 100, UnstatedLimits::atRandom, TIME.atMost(1.4)));
         return List.copyOf(all);
     }
 

@@ -115,7 +115,7 @@ final class RateLearning {
             crowdedUntil.put(app.bucket(), now + Widening.MINUTE);
         }
         boolean atOnce =
-                rate != null && rate.climb().inARow() == 0 && refusedAtOnce.suspect(app.scope(), call.account(), now);
+                rate != null && rate.climb().credit() == 0 && refusedAtOnce.suspect(app.scope(), call.account(), now);
         return atOnce || refusedInARow.suspect(app.scope(), call.account(), now) ? app : own;
     }
 

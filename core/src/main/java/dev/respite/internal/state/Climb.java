@@ -10,14 +10,18 @@ package dev.respite.internal.state;
  *
  * <p>Say 100 calls pass at once, and 64 s later the server takes calls again. That measures 1.6 a second. The pace starts
  * at 1.5 and heads for eight times the measure, but after 100 calls it is refused, at 5.1. The next climb heads for 5.1 and
- * is refused at 2.8, and so on. A climb that is not refused goes on, until the limit is forgotten.
+ * is refused at 2.8, and so on. A climb that is not refused goes on, until it has found that there is no limit.
+ *
+ * <p>Some servers refuse a call now and then at any pace, and slowing down does not help. So a climb outlives refusals
+ * that it can pay for: each call that passes earns a credit, and a refusal costs 24. A pace that is really too fast is
+ * refused ever more often, and soon runs out. One call in 200 hardly ever does, even when two come close together.
  *
  * @param measured what passed in the last climb; with no calls in it, only how long the first pause has lasted
  * @param current what has passed in this one
  * @param refusedPace the calls a millisecond at which the last climb ended
- * @param inARow the calls that have passed since any was refused
+ * @param credit the calls that have passed in this climb, less what its refusals have cost
  */
-public record Climb(Stretch measured, Stretch current, double refusedPace, long inARow) {
+public record Climb(Stretch measured, Stretch current, double refusedPace, long credit) {
     static final Climb NONE = new Climb(Stretch.NONE, Stretch.NONE, 0, 0);
 
     /** The share of the measured rate at which a climb starts. */
@@ -31,7 +35,7 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
 
     private static final double LONGEST = 6_000;
 
-    /** Past the top, the pace doubles with each further length. The limit is forgotten after so many lengths. */
+    /** Past the top, the pace doubles with each further length. After so many lengths there is no limit. */
     private static final int LAST_LENGTH = 5;
 
     /** The least weight that the earlier measurement keeps in a new one. */
@@ -39,8 +43,13 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
 
     private static final double MEMORY_IF_CUT_SHORT = 0.9;
 
-    /** A refusal after more successes than this ends no climb, or a server that refuses at random would halt the pace. */
-    private static final int LONE_AFTER = 24;
+    private static final int REFUSAL_COST = 24;
+
+    /** The most credit that counts at a refusal, so that a long calm does not pay for a long run of them. */
+    private static final int MOST_SAVED = 3 * REFUSAL_COST;
+
+    /** A server that has refused at random is taken to have stopped at this much credit. */
+    private static final int CALM = 2_000;
 
     private static final double ROUGH_MILLIS = 5_000;
 
@@ -63,7 +72,7 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
     /** Calls a millisecond. The climb is steep at first, and slow near the top. */
     double pace() {
         double low = START * measuredRate();
-        double progress = progress();
+        double progress = Math.min(progress(), LAST_LENGTH);
         return progress < 1 ? low * Math.pow(top() / low, Math.sqrt(progress)) : top() * Math.pow(2, progress - 1);
     }
 
@@ -105,25 +114,30 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
         return hasPace() && progress() >= LAST_LENGTH;
     }
 
+    /** With no limit, a climb is kept only while it outlives refusals, each of which would otherwise start a new search. */
+    boolean isOver() {
+        return hasFoundNoLimit() && credit >= Math.min(current.calls, CALM);
+    }
+
     boolean wouldOutliveARefusal() {
-        return hasPace() && inARow > LONE_AFTER;
+        return hasPace() && credit > REFUSAL_COST;
     }
 
     Climb passed(int calls) {
-        return new Climb(measured, current.plus(calls, 0), refusedPace, inARow + calls);
+        return new Climb(measured, current.plus(calls, 0), refusedPace, credit + calls);
     }
 
     Climb took(double millis) {
-        return new Climb(measured, current.plus(0, millis), refusedPace, inARow);
+        return new Climb(measured, current.plus(0, millis), refusedPace, credit);
     }
 
     /** For what turns out to belong to the last climb: the calls that were in flight at its end, or a longer pause. */
     Climb amended(int calls, double millis) {
-        return new Climb(measured.plus(hasPace() ? calls : 0, millis), current, refusedPace, inARow);
+        return new Climb(measured.plus(hasPace() ? calls : 0, millis), current, refusedPace, credit);
     }
 
     Climb afterLoneRefusal(double pause) {
-        return new Climb(measured, current.plus(0, pause), refusedPace, 0);
+        return new Climb(measured, current.plus(0, pause), refusedPace, Math.min(credit, MOST_SAVED) - REFUSAL_COST);
     }
 
     /** The next climb. If no call has passed in this one, the last one's pause was only too short. */

@@ -57,7 +57,7 @@ public record LearnedRate(
         long until = Math.max(pausedUntil, pauseEnd);
         long pause = Math.max(0, until - Math.max(now, pausedUntil));
         if (!wasRefused()) {
-            return new LearnedRate(Climb.NONE.ended(pause), 0, now, now, until, numbers, flight);
+            return firstRefused(now, pause, until);
         }
         if (sentAt < refusedAt) {
             // It was in flight when the last climb ended, so it is no news.
@@ -69,9 +69,17 @@ public record LearnedRate(
             Climb goesOn = climb.afterLoneRefusal((double) pause);
             return new LearnedRate(goesOn, nextAt, firstRefusedAt, refusedAt, until, numbers, flight);
         }
+        if (climb.hasFoundNoLimit()) {
+            // What passed while there was no limit says nothing of this one.
+            return firstRefused(now, pause, until);
+        }
         Climb next = climb.ended(pause);
         return new LearnedRate(
                 next, nextAt, firstRefusedAt, now, until, numbers, next.hasPace() ? Flight.NONE : flight);
+    }
+
+    private LearnedRate firstRefused(long now, long pause, long until) {
+        return new LearnedRate(Climb.NONE.ended(pause), 0, now, now, until, numbers, flight);
     }
 
     /**
@@ -79,7 +87,7 @@ public record LearnedRate(
      * first, where a block of a second would waste many calls.
      */
     public boolean mayBeJustTooFast(long sentAt) {
-        return climb.hasPace() && (climb.inARow() > 0 || sentAt < pausedUntil);
+        return climb.hasPace() && (climb.credit() > 0 || sentAt < pausedUntil);
     }
 
     public long shortPause() {
@@ -88,7 +96,7 @@ public record LearnedRate(
 
     /** Whether no call has passed since the last refusal, and the pauses have not yet doubled to half a minute. */
     public boolean isBrieflyShut() {
-        return climb.inARow() == 0 && (climb.current().calls() > 0 || pausedUntil - refusedAt < MINUTE / 2);
+        return climb.credit() == 0 && (climb.current().calls() > 0 || pausedUntil - refusedAt < MINUTE / 2);
     }
 
     /** This rate with a number given to a call that waits, or with that of a call that goes marked as served. */
@@ -109,7 +117,7 @@ public record LearnedRate(
     }
 
     private long allowedInFlight(long now) {
-        return flight.allowance(1 + climb.inARow(), now);
+        return flight.allowance(1 + climb.credit(), now);
     }
 
     @Override
@@ -123,6 +131,9 @@ public record LearnedRate(
      */
     @Override
     public long turnAt(Charge charge, long units, long from) {
+        if (climb.hasFoundNoLimit()) {
+            return Math.max(from, pausedUntil);
+        }
         long next = Math.max((long) nextAt, pausedUntil);
         // A call pays after it has gone, by the gap that it leaves, so its own cost does not delay it.
         long ahead = units - charge.cost();
@@ -131,7 +142,7 @@ public record LearnedRate(
             return from >= pausedUntil && turn - from <= LEEWAY / climb.pace() ? from : Math.max(from, turn);
         }
         long room = allowedInFlight(from) - flight.units(from);
-        if (ahead < room || (room > 0 && mayBeStray() && climb.inARow() > 0)) {
+        if (ahead < room || (room > 0 && mayBeStray() && climb.credit() > 0)) {
             return Math.max(from, next);
         }
         double shut = mayBeStray() ? SECOND : Math.max(SECOND, climb.measured().millis());
@@ -152,7 +163,7 @@ public record LearnedRate(
 
     @Override
     public LearnedRate take(Charge charge, long now) {
-        double gap = climb.hasPace() ? charge.cost() / climb.pace() : 0;
+        double gap = climb.hasPace() && !climb.hasFoundNoLimit() ? charge.cost() / climb.pace() : 0;
         // A longer silence was not the limit's doing: nobody asked.
         double late = Math.max(0, now - Math.max(nextAt, (double) pausedUntil));
         double busy = gap + (late <= Math.max(gap, 2.0 * ROUND_TRIP) ? late : 0);
@@ -204,9 +215,9 @@ public record LearnedRate(
         long measured = (long) climb.measured().millis();
         long idle = Math.max((long) nextAt, pausedUntil) + Math.max(MINUTE, measured / 4);
         if (climb.hasPace()) {
-            return climb.hasFoundNoLimit() ? 0 : idle;
+            return climb.isOver() ? 0 : idle;
         }
         long forgotten = pausedUntil + Math.max(BLIND_MEMORY, measured);
-        return wasRefused() && climb.inARow() == 0 ? forgotten : Math.min(idle, forgotten);
+        return wasRefused() && climb.credit() == 0 ? forgotten : Math.min(idle, forgotten);
     }
 }

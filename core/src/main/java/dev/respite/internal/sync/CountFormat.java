@@ -169,7 +169,7 @@ final class CountFormat {
             out.writeDouble(stretch.millis());
         }
         out.writeDouble(climb.refusedPace());
-        out.writeLong(climb.inARow());
+        out.writeLong(climb.credit());
         out.writeDouble(rate.nextAt());
         Fields.writeLongs(out, rate.firstRefusedAt(), rate.refusedAt(), rate.pausedUntil());
         writeNumbers(out, rate.numbers());

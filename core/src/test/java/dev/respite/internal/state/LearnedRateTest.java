@@ -66,7 +66,7 @@ class LearnedRateTest {
     }
 
     @Test
-    void aLoneRefusalEndsNoClimbButASecondOneSoonAfterDoes() {
+    void twoRefusalsCloseTogetherEndNoClimbButAThirdDoes() {
         pass(100);
         refuse(10_000);
         pass(50);
@@ -77,7 +77,47 @@ class LearnedRateTest {
 
         pass(3);
         refuse(rate.shortPause());
+        assertThat(callsASecond()).isGreaterThan(before);
+
+        pass(3);
+        refuse(rate.shortPause());
         assertThat(callsASecond()).isLessThan(before * 0.7);
+    }
+
+    /** A climb that has been refused every 50 calls, whatever its pace. */
+    private void findNoLimitAmongStrays() {
+        pass(10);
+        refuse(1000);
+        for (int stray = 0; stray < 10; stray++) {
+            pass(50);
+            refuse(rate.shortPause());
+        }
+    }
+
+    @Test
+    void refusalsAtAnyPaceHoldNothingBackAndAreForgottenOnceTheyStop() {
+        findNoLimitAmongStrays();
+        pass(1);
+
+        assertThat(rate.turnAt(CHARGE, 1_000_000, now)).isEqualTo(now);
+        pass(1000);
+        assertThat(rate.expiresAt()).isGreaterThan(now);
+        pass(1000);
+        assertThat(rate.expiresAt()).isLessThan(now);
+    }
+
+    @Test
+    void aRealLimitAfterStraysIsSearchedForAfresh() {
+        findNoLimitAmongStrays();
+        pass(1000);
+
+        for (int refusal = 0; refusal < 3; refusal++) {
+            refuse(1);
+        }
+        pass(10);
+        refuse(10_000);
+
+        assertThat(callsASecond()).isCloseTo(0.95, within(0.01));
     }
 
     @Test
