@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Call;
 import dev.respite.limit.Block;
+import dev.respite.limit.WaitingLine;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
+import dev.respite.platform.Scope;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -40,6 +42,8 @@ class MemoryTest {
 
         assertThat(figures[0]).as("jobs in the line").isEqualTo(JOBS);
         assertThat(figures[1] / JOBS).as("bytes a turn").isLessThanOrEqualTo(200);
+        assertThat(figures[2]).as("jobs in the line after a block").isEqualTo(JOBS);
+        assertThat(figures[3] / JOBS).as("bytes a turn that has moved").isLessThanOrEqualTo(200);
     }
 
     private static long[] figuresOf(String work) throws Exception {
@@ -75,11 +79,18 @@ class MemoryTest {
                     .build();
             countAdmitted(guard, ITEMS, 100_000);
             long empty = heap();
+            String booked = askForEachTurn(guard, empty);
+            guard.hold(Scope.account("a"), START.plus(Duration.ofDays(1)));
+            System.out.println(booked + " " + askForEachTurn(guard, empty));
+        }
+
+        /** Returns the length of the line, and the bytes that it takes. */
+        private String askForEachTurn(Guard guard, long emptyHeap) {
             for (int i = 0; i < JOBS; i++) {
                 refuse(guard, Call.of("POST", ITEMS.uri()).account("a").job("post-" + i), OK);
             }
-            long booked = heap() - empty;
-            System.out.println(guard.lines().get(0).length() + " " + booked);
+            long bytes = heap() - emptyHeap;
+            return guard.lines().stream().mapToLong(WaitingLine::length).max().orElseThrow() + " " + bytes;
         }
 
         private void blockAccounts() throws InterruptedException {
