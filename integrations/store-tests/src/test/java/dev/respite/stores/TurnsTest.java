@@ -10,9 +10,11 @@ import dev.respite.http.Reply;
 import dev.respite.limit.Allowance;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
+import dev.respite.platform.Scope;
 import dev.respite.testkit.SimulatedX;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -89,6 +91,54 @@ class TurnsTest extends OnStore {
         guards.get(1).cancel("c");
 
         assertThat(turnOf(guards.get(1), "d")).isBefore(START.plusSeconds(70));
+    }
+
+    @Test
+    void aBlockFromOneInstanceMovesTheTurnsOnAllAndKeepsTheirOrder() {
+        List<Guard> guards = twoOfThreeAMinute();
+        spendAll(guards.get(0));
+        List<Instant> turns = IntStream.range(0, 9)
+                .mapToObj(job -> turnOf(guards.get(job % 2), "job" + job))
+                .toList();
+        Instant blockEnds = START.plus(HOUR);
+        guards.get(0).hold(Scope.account("42"), blockEnds);
+        await(() -> !guards.get(1).blocks().isEmpty());
+
+        List<Instant> moved = new ArrayList<>();
+        for (int job = 0; job < turns.size(); job++) {
+            clock.set(turns.get(job));
+            moved.add(turnOf(guards.get((job + 1) % 2), "job" + job));
+        }
+
+        assertThat(moved).isSorted().doesNotHaveDuplicates().allMatch(turn -> !turn.isBefore(blockEnds));
+        for (int job = 0; job < moved.size(); job++) {
+            clock.set(moved.get(job));
+            Guard guard = guards.get(job % 2);
+            assertThat(goes(guard, ITEMS.job("job" + job))).as("job %d", job).isTrue();
+            // Waits until the store has the reply, which the other instance is about to count on.
+            guard.budgets(ITEMS);
+        }
+    }
+
+    @Test
+    void aCostlyJobGoesInItsTurnBesideAnotherInstancesSteadyLoad() {
+        List<Guard> guards = instances(2, () -> instance(Platforms.HTTP).budget(Budget.sliding("minute", 16, MINUTE)));
+        Call costly = ITEMS.cost(5).job("costly");
+        Runnable cheapCall = () -> {
+            clock.advance(Duration.ofSeconds(5));
+            goes(guards.get(0), ITEMS);
+            assertThat(used(guards.get(0), ITEMS, "minute")).isLessThanOrEqualTo(16);
+        };
+        IntStream.range(0, 24).forEach(_ -> cheapCall.run());
+        Instant asked = clock.instant();
+
+        Instant turn = guards.get(1).attempt(costly, () -> OK).getLeft().retryAt();
+        while (clock.instant().isBefore(turn)) {
+            cheapCall.run();
+        }
+
+        assertThat(turn).isBefore(asked.plus(MINUTE));
+        assertThat(goes(guards.get(1), costly)).isTrue();
     }
 
     @Test

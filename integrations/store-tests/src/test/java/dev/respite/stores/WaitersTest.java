@@ -33,7 +33,9 @@ import org.junit.jupiter.params.provider.EnumSource;
  * real and the time is not: the clock moves to the next timer once the store has answered all that was asked of it.
  */
 @ParameterizedClass
-@EnumSource(value = Backend.class, names = {"MEMORY", "REDIS"})
+@EnumSource(
+        value = Backend.class,
+        names = {"MEMORY", "REDIS"})
 class WaitersTest extends OnStore {
     private static final Call MESSAGE = call("POST", "https://discord.com/api/v10/channels/1/messages");
 
