@@ -36,16 +36,12 @@ final class PlainContainers {
     private static final Set<Class<?>> CLASSES =
             Stream.concat(named(), unnamed()).collect(toUnmodifiableSet());
 
-    /** What stands for {@code List.of} and its kin, and for an {@code EnumSet}, inside a serialized wrapper. */
-    private static final Set<String> SERIAL_FORMS = Set.of("java.util.CollSer", "java.util.EnumSet$SerializationProxy");
-
     private PlainContainers() {}
 
     static boolean include(Object value) {
         if (Wrappers.include(value)) {
             Object inner = Wrappers.innermostOf(value);
-            return inner != null
-                    && (include(inner) || SERIAL_FORMS.contains(inner.getClass().getName()));
+            return inner != null && include(inner);
         }
         return CLASSES.contains(value.getClass()) || value instanceof EnumSet;
     }

@@ -20,6 +20,7 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.MessageBodyWriter;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.net.InetAddress;
@@ -187,6 +188,40 @@ class JaxRsFaultsTest {
         on.script(on.api.shortWait());
 
         Throwable failure = catchThrowable(() -> target.request().post(Entity.text(new Ids(new Outbox()))));
+
+        assertThat(on.received).extracting(Request::body).containsExactly("12");
+        assertThat(blockIn(failure)).isPresent();
+    }
+
+    /** Like many lazy collections, it is serialized as a copy of its items. */
+    private static final class Rows extends AbstractCollection<String> implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        private final transient Iterator<String> cursor = List.of("1", "2").iterator();
+
+        @Override
+        public Iterator<String> iterator() {
+            return cursor;
+        }
+
+        @Override
+        public int size() {
+            return 2;
+        }
+
+        Object writeReplace() {
+            return new ArrayList<>(this);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.respite.examples.clients.JaxRsTest#builders")
+    void aWrappedCursorThatSerializingWouldDrainIsSentWholeAndOnce(ClientBuilder builder) {
+        WebTarget target = guarded(builder.register(IdsWriter.class));
+        on.script(on.api.shortWait());
+        Ids ids = new Ids(Collections.unmodifiableCollection(new Rows()));
+
+        Throwable failure = catchThrowable(() -> target.request().post(Entity.text(ids)));
 
         assertThat(on.received).extracting(Request::body).containsExactly("12");
         assertThat(blockIn(failure)).isPresent();
