@@ -89,7 +89,7 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
             request.removeProperty(PERMIT);
             whereItMayWait(request, () -> {
                 // After a failure the caller gets that failure, and so would never learn that a repeat went through.
-                if (isRefused(permit, response, response) && failure == null) {
+                if (isRefused(permit, request, response, response) && failure == null) {
                     repeat(permit, request, response);
                 }
             });
@@ -102,7 +102,7 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
         do {
             permit.renew();
             JaxRsResend resend = new JaxRsResend(request, response);
-            refused = isRefused(permit, response, resend.send(this));
+            refused = isRefused(permit, request, response, resend.send(this));
             resend.rethrowFailure();
         } while (refused);
     }
@@ -120,7 +120,11 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
      *
      * @param connected the response whose connection that reply came on: this one, or that of a repeated request
      */
-    private static boolean isRefused(Permit permit, ClientResponseContext response, ClientResponseContext connected) {
+    private static boolean isRefused(
+            Permit permit,
+            ClientRequestContext request,
+            ClientResponseContext response,
+            ClientResponseContext connected) {
         if (response.getStatus() <= 0) {
             // Quarkus runs response filters after an I/O error too.
             return permit.record(new IOException("No reply")).isPresent();
@@ -131,10 +135,11 @@ final class JaxRsFilter implements ClientRequestFilter, ClientResponseFilter {
                     .isPresent();
         }
         ReplayStream body = new ReplayStream(entity);
+        // Quarkus has its own class for a body that is still arriving. That of a repeated request never is.
+        AutoCloseable abort = isFrom(QUARKUS, entity) ? () -> Quarkus.abort(request) : () -> abort(connected, body);
         // Reading to the end frees the connection. Closing would close the response too, which the next reply needs.
         Reply reply = Reply.ofReplay(response.getStatus(), response.getHeaders(), body)
-                .closing(() -> Connections.release(
-                        () -> body.transferTo(OutputStream.nullOutputStream()), () -> abort(connected, body)));
+                .closing(() -> Connections.release(() -> body.transferTo(OutputStream.nullOutputStream()), abort));
         boolean refused = permit.record(reply).isPresent();
         response.setEntityStream(refused ? InputStream.nullInputStream() : body);
         return refused;

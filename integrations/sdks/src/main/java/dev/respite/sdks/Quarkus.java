@@ -48,6 +48,11 @@ final class Quarkus {
         return stateOf(request).getThrowable();
     }
 
+    /** Closing the stream of a body that stalls would leave its connection open. */
+    static void abort(ClientRequestContext request) {
+        stateOf(request).getVertxClientResponse().request().reset();
+    }
+
     static RestClientRequestContext stateOf(ClientRequestContext request) {
         return ((ClientRequestContextImpl) request).getRestClientRequestContext();
     }

@@ -10,6 +10,7 @@ import dev.respite.testkit.LoopbackServer;
 import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.client.Entity;
 import jakarta.ws.rs.client.WebTarget;
+import java.io.InputStream;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,27 @@ class QuarkusFaultsTest {
         assertThat(blockIn(failureOfAPost(target))).isPresent();
         assertThat(stalling.requests()).isOne();
         assertThat(stalling.awaitNoStalls(Duration.ofSeconds(10))).isZero();
+    }
+
+    @Test
+    void aStalledRefusalOfACallThatReturnsAStreamIsHungUpOn() throws Exception {
+        LoopbackServer stalling = on.closing(LoopbackServer.start(on.clock, _ -> Answer.stall(unfinished(429, 7200))));
+        WebTarget target = guarded(stalling.uri("/1234/feed").toString());
+
+        Throwable failure = catchThrowable(() -> target.request().get(InputStream.class));
+
+        assertThat(blockIn(failure)).isPresent();
+        assertThat(stalling.awaitNoStalls(Duration.ofSeconds(10))).isZero();
+    }
+
+    @Test
+    void aStalledRefusalOfACallThatReturnsAStreamIsRepeated() throws Exception {
+        on.script(Answer.stall(unfinished(429, 2)));
+
+        try (InputStream body = guarded(on.url("/1234/feed")).request().get(InputStream.class)) {
+            assertThat(body).hasContent(on.api.success().body());
+        }
+        assertThat(on.received).hasSize(2);
     }
 
     @Test
