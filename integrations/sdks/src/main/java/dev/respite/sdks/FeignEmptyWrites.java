@@ -1,6 +1,8 @@
 package dev.respite.sdks;
 
 import feign.Client;
+import feign.Request;
+import feign.Response;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
@@ -42,6 +44,21 @@ final class FeignEmptyWrites extends Client.Default {
         Field field = base.getDeclaredField(name);
         field.setAccessible(true);
         return field.get(client);
+    }
+
+    /** Older releases would send an empty array in chunks, which a connection with a fixed length refuses. */
+    @Override
+    public Response execute(Request request, Request.Options options) throws IOException {
+        return super.execute(request.body() == null ? request : withoutBody(request), options);
+    }
+
+    private static Request withoutBody(Request request) {
+        return Request.create(
+                request.httpMethod(),
+                request.url(),
+                request.headers(),
+                Request.Body.empty(),
+                request.requestTemplate());
     }
 
     @Override

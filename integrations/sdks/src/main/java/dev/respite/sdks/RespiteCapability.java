@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * of writes, since Feign would report a limit met after one as a refusal of the write. A streamed body becomes one that
  * Respite can look into.
  *
- * <p>It also keeps Feign's default client from sending a write with no body again after a dropped connection.
+ * <p>It also keeps Feign's default client from sending a write with no body again after a dropped connection. For that,
+ * add it before any other capability, which would hide the client from it.
  *
  * <pre>{@code
  * Feign.builder().addCapability(new RespiteCapability()).target(Tweets.class, "https://api.x.com");

@@ -33,6 +33,9 @@ class FeignEmptyWritesTest {
 
         @RequestLine("DELETE /likes")
         String delete();
+
+        @RequestLine("POST /likes")
+        String post(byte[] body);
     }
 
     @AutoClose
@@ -43,7 +46,11 @@ class FeignEmptyWritesTest {
     }
 
     static Stream<Arguments> writes() {
-        return Stream.of(write("POST", Likes::post), write("PUT", Likes::put), write("DELETE", Likes::delete));
+        return Stream.of(
+                write("POST", Likes::post),
+                write("PUT", Likes::put),
+                write("DELETE", Likes::delete),
+                write("POST", likes -> likes.post(new byte[0])));
     }
 
     private static Arguments write(String method, Function<Likes, String> send) {
