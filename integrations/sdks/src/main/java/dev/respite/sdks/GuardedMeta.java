@@ -12,6 +12,7 @@ import java.security.KeyStore;
 import java.time.Duration;
 import java.util.function.BiFunction;
 import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import okhttp3.Authenticator;
@@ -46,16 +47,16 @@ public final class GuardedMeta {
 
     /** As {@link #install(Guard)}, with a function that may give each call its account, priority or cost. */
     public static void install(Guard guard, BiFunction<APIContext, Call, Call> describe) {
-        MetaRequests requests = new MetaRequests(GuardedOkHttp.wrap(guard, client()), requireNonNull(describe));
-        SendOnceSockets sockets = new SendOnceSockets(HttpsURLConnection.getDefaultSSLSocketFactory());
+        SendOnceSockets sockets = new SendOnceSockets();
+        MetaRequests requests = new MetaRequests(GuardedOkHttp.wrap(guard, client(sockets)), requireNonNull(describe));
         MetaConnections connections = new MetaConnections(guard, describe, sockets);
         APIRequest.changeRequestExecutor(new MetaExecutors.Blocking(connections, requests));
         APIRequest.changeAsyncRequestExecutor(new MetaExecutors.Async(requests));
     }
 
-    private static OkHttpClient client() {
+    private static OkHttpClient client(SSLSocketFactory sockets) {
         return new OkHttpClient.Builder()
-                .sslSocketFactory(HttpsURLConnection.getDefaultSSLSocketFactory(), defaultTrustManager())
+                .sslSocketFactory(sockets, defaultTrustManager())
                 .proxyAuthenticator(Authenticator.JAVA_NET_AUTHENTICATOR)
                 .connectTimeout(CONNECT_TIMEOUT)
                 .readTimeout(SILENCE)

@@ -93,10 +93,15 @@ record MetaConnections(Guard guard, BiFunction<APIContext, Call, Call> describe,
     private static byte[] multipart(Map<String, List<String>> fields, String boundary) {
         StringBuilder body = new StringBuilder();
         fields.forEach((name, values) -> body.append("--" + boundary + "\r\n")
-                .append("Content-Disposition: form-data; name=\"" + name + "\"\r\n\r\n")
+                .append("Content-Disposition: form-data; name=\"" + escaped(name) + "\"\r\n\r\n")
                 .append(values.getFirst())
                 .append("\r\n"));
         return body.append("--" + boundary + "--\r\n").toString().getBytes(UTF_8);
+    }
+
+    /** As browsers and OkHttp do, or the rest of the name would become a header or the start of the value. */
+    private static String escaped(String name) {
+        return name.replace("\"", "%22").replace("\r", "%0D").replace("\n", "%0A");
     }
 
     private static HttpURLConnection open(Call target) throws IOException {

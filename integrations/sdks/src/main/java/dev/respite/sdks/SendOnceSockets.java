@@ -9,7 +9,8 @@ import javax.net.ssl.SSLSocketFactory;
 
 /**
  * Keeps {@link HttpsURLConnection} from sending a write twice. After a dropped connection it silently repeats the request
- * on a new socket, which it has to ask this factory for, and the factory refuses while a reply is awaited.
+ * on a new socket, which it has to ask this factory for, and the factory refuses while a reply is awaited. At any other time
+ * it gives the sockets of the JVM's default factory.
  *
  * <p>Streaming the body would stop the repeat too. But then the JDK spends a millisecond on testing a pooled connection
  * before each POST, and throws away the body of a 401.
@@ -17,12 +18,8 @@ import javax.net.ssl.SSLSocketFactory;
 final class SendOnceSockets extends SSLSocketFactory {
     private static final ScopedValue<Boolean> AWAITING_REPLY = ScopedValue.newInstance();
 
-    private final SSLSocketFactory sockets;
-
     /** Keep one for many requests, since the JDK pools connections by their factory. */
-    SendOnceSockets(SSLSocketFactory sockets) {
-        this.sockets = sockets;
-    }
+    SendOnceSockets() {}
 
     /**
      * Sends a write, and follows no redirect.
@@ -47,7 +44,12 @@ final class SendOnceSockets extends SSLSocketFactory {
         if (AWAITING_REPLY.isBound()) {
             throw new IOException("The connection broke during a write, which may have taken effect");
         }
-        return sockets;
+        return sockets();
+    }
+
+    /** Asked for each time, since an application may set it after the guard is installed. */
+    private static SSLSocketFactory sockets() {
+        return HttpsURLConnection.getDefaultSSLSocketFactory();
     }
 
     @Override
@@ -86,11 +88,11 @@ final class SendOnceSockets extends SSLSocketFactory {
 
     @Override
     public String[] getDefaultCipherSuites() {
-        return sockets.getDefaultCipherSuites();
+        return sockets().getDefaultCipherSuites();
     }
 
     @Override
     public String[] getSupportedCipherSuites() {
-        return sockets.getSupportedCipherSuites();
+        return sockets().getSupportedCipherSuites();
     }
 }

@@ -23,6 +23,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -69,6 +71,33 @@ class GuardedMetaTest {
         GuardedMeta.install(on.guard);
         request.execute();
         assertThat(onTheWire(on.received.get(1))).isEqualTo(onTheWire(on.received.get(0)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aParametersNameCannotEndItsHeader(boolean upload) throws Exception {
+        GuardedMeta.install(on.guard);
+        new APIRequest<APINode>(context, "1234", "/feed", "POST")
+                .setParam("message\"\r\n\r\né", "Hello")
+                .setParam("source", upload ? new byte[1] : "text")
+                .execute();
+        assertThat(on.received.getFirst().body()).contains("name=\"message%22%0D%0A%0D%0Aé\"\r\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"GET,false", "POST,false", "POST,true"})
+    void aSocketFactoryThatIsSetAfterTheGuardApplies(String method, boolean upload) throws Exception {
+        SSLSocketFactory trustsLoopback = HttpsURLConnection.getDefaultSSLSocketFactory();
+        HttpsURLConnection.setDefaultSSLSocketFactory((SSLSocketFactory) SSLSocketFactory.getDefault());
+        try {
+            GuardedMeta.install(on.guard);
+        } finally {
+            HttpsURLConnection.setDefaultSSLSocketFactory(trustsLoopback);
+        }
+        new APIRequest<APINode>(context, "1234", "/feed", method)
+                .setParam("source", upload ? new byte[1] : "text")
+                .execute();
+        assertThat(on.received).hasSize(1);
     }
 
     @Test
