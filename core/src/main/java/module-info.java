@@ -17,6 +17,7 @@ open module dev.respite {
     requires com.github.benmanes.caffeine;
     requires org.slf4j;
     requires structured.fields;
+    requires jdk.unsupported; // To see what an unmodifiable collection in a request's body wraps.
     requires static com.fasterxml.jackson.annotation;
     requires static org.yaml.snakeyaml;
 
