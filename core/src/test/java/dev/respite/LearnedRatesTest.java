@@ -153,6 +153,35 @@ class LearnedRatesTest extends Scenario {
         assertThat(clock.instant()).isBefore(START.plusMillis(6000 * 10 * 13 / 10));
     }
 
+    @ParameterizedTest
+    @CsvSource({"20, 12", "10, 13", "6, 14"})
+    void thickRandomRefusalsSlowAGuardOnlyForAWhile(int oneCallIn, int seed) {
+        Random random = new Random(seed);
+
+        drain(ITEMS, 4000, call -> random.nextInt(oneCallIn) == 0 ? BARE : OK);
+
+        assertThat(clock.instant()).isBefore(START.plusSeconds(600));
+    }
+
+    @Test
+    void aStoreRemembersThatSlowingDownWasInVain() {
+        ManualRows rows = new ManualRows();
+        List<Call> sent = new ArrayList<>();
+        try (Guard first = guard(Platforms.HTTP).store(rows.store()).build();
+                Guard second =
+                        guard(Platforms.HTTP).store(rows.otherLink().store()).build()) {
+            JobQueue queue = new JobQueue(
+                    List.of(first, second), clock, call -> sent.add(call) && sent.size() % 8 == 0 ? BARE : OK);
+            for (int job = 0; job < 300; job++) {
+                queue.add(ITEMS.job("job" + job), clock.instant());
+                queue.runAll();
+            }
+
+            assertThat(first.estimate(ITEMS, 1_000_000).through())
+                    .isBefore(clock.instant().plusSeconds(1));
+        }
+    }
+
     @Test
     void aRateGoesOnFromTheStoreInAnotherInstance() {
         ManualRows rows = new ManualRows();

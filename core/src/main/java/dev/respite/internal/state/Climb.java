@@ -16,13 +16,19 @@ package dev.respite.internal.state;
  * that it can pay for: each call that passes earns a credit, and a refusal costs 24. A pace that is really too fast is
  * refused ever more often, and soon runs out. One call in 200 hardly ever does, even when two come close together.
  *
+ * <p>One call in 20 does, and each short climb then measures a little less than the last, without end. A real limit
+ * stops that fall, since a pace below it is no longer refused. So once the measure has fallen by half or more in
+ * small steps, the refusals are taken to be random. Nothing is held back, and a refusal
+ * costs only 2.
+ *
  * @param measured what passed in the last climb; with no calls in it, only how long the first pause has lasted
  * @param current what has passed in this one
  * @param refusedPace the calls a millisecond at which the last climb ended
  * @param credit the calls that have passed in this climb, less what its refusals have cost
+ * @param slowedInVain the percentages by which the measure has fallen, added up, less those by which it has risen
  */
-public record Climb(Stretch measured, Stretch current, double refusedPace, long credit) {
-    static final Climb NONE = new Climb(Stretch.NONE, Stretch.NONE, 0, 0);
+public record Climb(Stretch measured, Stretch current, double refusedPace, long credit, double slowedInVain) {
+    static final Climb NONE = new Climb(Stretch.NONE, Stretch.NONE, 0, 0, 0);
 
     /** The share of the measured rate at which a climb starts. */
     private static final double START = 0.95;
@@ -44,6 +50,13 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
     private static final double MEMORY_IF_CUT_SHORT = 0.9;
 
     private static final int REFUSAL_COST = 24;
+
+    private static final int COST_IF_RANDOM = 2;
+
+    /** A steeper fall of the measure counts as this many percent, since a limit that has really been cut explains it. */
+    private static final int SMALL_STEP = 15;
+
+    private static final int GIVES_UP_AT = 100;
 
     /** The most credit that counts at a refusal, so that a long calm does not pay for a long run of them. */
     private static final int MOST_SAVED = 3 * REFUSAL_COST;
@@ -120,30 +133,35 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
     }
 
     boolean wouldOutliveARefusal() {
-        return hasPace() && credit > REFUSAL_COST;
+        return hasPace() && credit > refusalCost();
+    }
+
+    private int refusalCost() {
+        return slowedInVain < GIVES_UP_AT ? REFUSAL_COST : COST_IF_RANDOM;
     }
 
     Climb passed(int calls) {
-        return new Climb(measured, current.plus(calls, 0), refusedPace, credit + calls);
+        return new Climb(measured, current.plus(calls, 0), refusedPace, credit + calls, slowedInVain);
     }
 
     Climb took(double millis) {
-        return new Climb(measured, current.plus(0, millis), refusedPace, credit);
+        return new Climb(measured, current.plus(0, millis), refusedPace, credit, slowedInVain);
     }
 
     /** For what turns out to belong to the last climb: the calls that were in flight at its end, or a longer pause. */
     Climb amended(int calls, double millis) {
-        return new Climb(measured.plus(hasPace() ? calls : 0, millis), current, refusedPace, credit);
+        return new Climb(measured.plus(hasPace() ? calls : 0, millis), current, refusedPace, credit, slowedInVain);
     }
 
     Climb afterLoneRefusal(double pause) {
-        return new Climb(measured, current.plus(0, pause), refusedPace, Math.min(credit, MOST_SAVED) - REFUSAL_COST);
+        long left = Math.min(credit, MOST_SAVED) - refusalCost();
+        return new Climb(measured, current.plus(0, pause), refusedPace, left, slowedInVain);
     }
 
     /** The next climb. If no call has passed in this one, the last one's pause was only too short. */
     Climb ended(long pause) {
         if (current.calls == 0) {
-            return new Climb(measured.plus(0, current.millis + pause), Stretch.NONE, refusedPace, 0);
+            return new Climb(measured.plus(0, current.millis + pause), Stretch.NONE, refusedPace, 0, slowedInVain);
         }
         // A sliding window that is still crowded with the last climb's calls ends the next after a few, at any pace.
         boolean cutShort = current.calls < measured.calls * MEMORY;
@@ -154,7 +172,22 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
         }
         Stretch fresh = current.plus(kept * measured.calls, kept * measured.millis + Math.max(1, pause));
         double refusedAt = hasPace() ? pace() : Double.MAX_VALUE;
-        return new Climb(fresh, Stretch.NONE, cutShort ? halfwayToTheTop() : refusedAt, 0);
+        double inVain = slowedInVainAfter(fresh);
+        if (inVain >= GIVES_UP_AT) {
+            Stretch pastTheLastLength = new Stretch(LAST_LENGTH * LONGEST, 0);
+            return new Climb(measured, pastTheLastLength, Double.MAX_VALUE, MOST_SAVED, inVain);
+        }
+        return new Climb(fresh, Stretch.NONE, cutShort ? halfwayToTheTop() : refusedAt, 0, inVain);
+    }
+
+    private double slowedInVainAfter(Stretch fresh) {
+        if (!hasPace()) {
+            return 0;
+        }
+        double fall = 100 * Math.log(measured.calls / measured.millis / (fresh.calls / fresh.millis));
+        // A pace below the one that has passed before is seldom too fast.
+        double weight = fall > 0 && pace() < measuredRate() ? 3 : 1;
+        return Math.max(0, slowedInVain + Math.min(weight * fall, SMALL_STEP));
     }
 
     private double halfwayToTheTop() {

@@ -213,7 +213,9 @@ public record LearnedRate(
     @Override
     public long expiresAt() {
         long measured = (long) climb.measured().millis();
-        long idle = Math.max((long) nextAt, pausedUntil) + Math.max(MINUTE, measured / 4);
+        // One that has found no limit holds nothing back, and outlasts the jobs that its search has put off.
+        long kept = climb.hasFoundNoLimit() ? BLIND_MEMORY : MINUTE;
+        long idle = Math.max((long) nextAt, pausedUntil) + Math.max(kept, measured / 4);
         if (climb.hasPace()) {
             return climb.isOver() ? 0 : idle;
         }

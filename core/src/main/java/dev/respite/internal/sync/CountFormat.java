@@ -53,8 +53,13 @@ final class CountFormat {
                 writeUsage(out, usage);
             }
             case LearnedRate rate -> {
-                begin(out, rate.numbers().needLanes() ? 'N' : 'L', rate);
-                writeRate(out, rate);
+                double slowedInVain = rate.climb().slowedInVain();
+                char type = slowedInVain > 0 ? 'V' : rate.numbers().needLanes() ? 'N' : 'L';
+                begin(out, type, rate);
+                if (type == 'V') {
+                    out.writeDouble(slowedInVain);
+                }
+                writeRate(out, rate, type != 'L');
             }
             case ColdStart cold -> {
                 begin(out, 'C', cold);
@@ -92,7 +97,8 @@ final class CountFormat {
             case 'R' -> readWindow(in, name, Outsider.NONE);
             case 'O' -> readWindow(in, name, new Outsider(in.readInt(), in.readInt()));
             case 'U' -> readUsage(in, name);
-            case 'L', 'N' -> readRate(in, type == 'N');
+            case 'L', 'N' -> readRate(in, type == 'N', 0);
+            case 'V' -> readRate(in, true, in.readDouble());
             case 'C' -> new ColdStart(readFlight(in));
             case 'T' ->
                 new TenantUse(name, in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readBoolean());
@@ -162,7 +168,7 @@ final class CountFormat {
                 readFlight(in));
     }
 
-    private static void writeRate(DataOutput out, LearnedRate rate) throws IOException {
+    private static void writeRate(DataOutput out, LearnedRate rate, boolean withLanes) throws IOException {
         Climb climb = rate.climb();
         for (Climb.Stretch stretch : List.of(climb.measured(), climb.current())) {
             out.writeDouble(stretch.calls());
@@ -172,12 +178,12 @@ final class CountFormat {
         out.writeLong(climb.credit());
         out.writeDouble(rate.nextAt());
         Fields.writeLongs(out, rate.firstRefusedAt(), rate.refusedAt(), rate.pausedUntil());
-        writeNumbers(out, rate.numbers());
+        writeNumbers(out, rate.numbers(), withLanes);
         writeFlight(out, rate.flight());
     }
 
-    private static void writeNumbers(DataOutput out, Numbers numbers) throws IOException {
-        if (!numbers.needLanes()) {
+    private static void writeNumbers(DataOutput out, Numbers numbers, boolean withLanes) throws IOException {
+        if (!withLanes) {
             Fields.writeLongs(out, numbers.served(), numbers.issued(), numbers.keptFrom(), numbers.keptUntil());
             return;
         }
@@ -189,13 +195,14 @@ final class CountFormat {
         });
     }
 
-    private static LearnedRate readRate(DataInput in, boolean hasLanes) throws IOException {
+    private static LearnedRate readRate(DataInput in, boolean hasLanes, double slowedInVain) throws IOException {
         return new LearnedRate(
                 new Climb(
                         new Climb.Stretch(in.readDouble(), in.readDouble()),
                         new Climb.Stretch(in.readDouble(), in.readDouble()),
                         in.readDouble(),
-                        in.readLong()),
+                        in.readLong(),
+                        slowedInVain),
                 in.readDouble(),
                 in.readLong(),
                 in.readLong(),

@@ -120,6 +120,38 @@ class LearnedRateTest {
         assertThat(callsASecond()).isCloseTo(0.95, within(0.01));
     }
 
+    /** Slowing down has not made these refusals any rarer. */
+    private void beRefusedEveryTenthCall(int refusals) {
+        for (int refusal = 0; refusal < refusals; refusal++) {
+            pass(9);
+            refuse(rate.climb().hasPace() ? rate.shortPause() : 1000);
+        }
+    }
+
+    @Test
+    void aFallThatMakesRefusalsNoRarerIsGivenUp() {
+        beRefusedEveryTenthCall(5);
+        assertThat(rate.turnAt(CHARGE, 1_000_000, now)).isGreaterThan(now + 1000);
+
+        beRefusedEveryTenthCall(40);
+        pass(1);
+
+        assertThat(rate.turnAt(CHARGE, 1_000_000, now)).isEqualTo(now);
+    }
+
+    @Test
+    void aRealLimitAfterThickRandomRefusalsIsSearchedForAfresh() {
+        beRefusedEveryTenthCall(45);
+
+        for (int refusal = 0; refusal < 36; refusal++) {
+            refuse(1);
+        }
+        pass(10);
+        refuse(10_000);
+
+        assertThat(callsASecond()).isCloseTo(0.95, within(0.01));
+    }
+
     @Test
     void turnsAreInOrderAndNoneIsFarOffWhileLittleIsKnown() {
         pass(1);
