@@ -27,6 +27,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
@@ -62,6 +63,25 @@ class BurstsTest extends Scenario {
         first.get(0).complete(xWindow(200, 15, 14, 900));
 
         assertThat(launch(x, ME)).hasSize(11);
+    }
+
+    @Test
+    @Timeout(30)
+    void aWaitersWeightIsNotAskedForOnTheThreadOfTheReplyThatWakesIt() {
+        List<Thread> askedOn = new CopyOnWriteArrayList<>();
+        try (Guard guard = Guard.builder(Platforms.X)
+                .clock(clock)
+                .tenantWeights(_ -> askedOn.add(Thread.currentThread()) ? 1 : 0)
+                .build()) {
+            var flying = launch(guard, ME);
+            var waiter = guard.executeAsync(ME.tenant("acme"), () -> completedFuture(OK), Thread::startVirtualThread);
+            askedOn.clear();
+
+            flying.getFirst().complete(xWindow(200, 15, 14, 900));
+
+            assertThat(waiter.join()).isEqualTo(OK);
+            assertThat(askedOn).doesNotContain(Thread.currentThread());
+        }
     }
 
     @Test

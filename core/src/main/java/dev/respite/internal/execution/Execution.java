@@ -14,6 +14,7 @@ import dev.respite.platform.Basis;
 import dev.respite.platform.Kind;
 import io.github.resilience4j.retry.Retry;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,7 +86,8 @@ final class Execution {
                 left,
                 own == null ? null : own.turn(),
                 rank,
-                key -> engine.waiters.ahead(key, number));
+                key -> engine.waiters.ahead(key, number),
+                0);
     }
 
     private long timeLeft() {
@@ -232,11 +234,13 @@ final class Execution {
         if (denial.refused()) {
             again = spendAttempt(denial, wait, again && !bodySpent);
         }
-        return own != null && again ? own.sleep(denial, wait, newsSeen, this::peek) : null;
+        return own != null && again ? own.sleep(denial, wait, newsSeen, peek()) : null;
     }
 
-    private Admission peek() {
-        return engine.gate.admit(call, ask().peeking());
+    /** It runs on the store's thread or the timer's, where the user's function for weights must not. */
+    private Supplier<Admission> peek() {
+        double weight = engine.footprints.weightOf(call.tenant());
+        return () -> engine.gate.admit(call, ask().peeking(weight));
     }
 
     /** Notes what the denial has booked for this caller, so that {@link #end} can give it up. */

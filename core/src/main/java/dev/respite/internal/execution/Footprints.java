@@ -58,10 +58,10 @@ final class Footprints {
 
     Footprint of(Call call) {
         Route route = rules.route(call);
-        return of(call, route, scopes(call, route));
+        return of(call, route, scopes(call, route), weightOf(call.tenant()));
     }
 
-    Footprint of(Call call, Route route, List<Key> scopes) {
+    Footprint of(Call call, Route route, List<Key> scopes, double tenantWeight) {
         List<Charge> charges = new ArrayList<>(route.claims().size() + 2);
         for (Claim claim : route.claims()) {
             charges.add(charge(claim, call));
@@ -72,12 +72,11 @@ final class Footprints {
         addColdStart(charges, Key.account(call.account(), route.name()), known);
         addColdStart(charges, Key.app(route.name()), known);
         // A guard that only observes holds nothing back, so its jobs have no turns to keep.
-        return new Footprint(
-                call, settings.observeOnly() ? "" : call.job(), weightOf(call.tenant()), own, scopes, charges);
+        return new Footprint(call, settings.observeOnly() ? "" : call.job(), tenantWeight, own, scopes, charges);
     }
 
-    /** A fault in the user's function must not fail the call. */
-    private double weightOf(String tenant) {
+    /** 0 for no tenant. A fault in the user's function must not fail the call. */
+    double weightOf(String tenant) {
         try {
             double weight = tenant.isEmpty() ? 0 : settings.tenantWeights().applyAsDouble(tenant);
             if (tenant.isEmpty() || (weight > 0 && Double.isFinite(weight))) {

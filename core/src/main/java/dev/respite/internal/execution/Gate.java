@@ -67,9 +67,11 @@ final class Gate {
                 Block block = ask.mode() == Ask.Mode.PEEK ? known : inOrder(known, now);
                 return heldBy(block, ask, ask.turn(), now);
             }
-            return counted || holds.anyState() || hasTurn(call, ask)
-                    ? decide(engine.footprints.of(call, route, scopes), ask, now)
-                    : finish(ask, Ticket.free(now), now);
+            if (!counted && !holds.anyState() && !hasTurn(call, ask)) {
+                return finish(ask, Ticket.free(now), now);
+            }
+            double weight = ask.tenantWeight() > 0 ? ask.tenantWeight() : engine.footprints.weightOf(call.tenant());
+            return decide(engine.footprints.of(call, route, scopes, weight), ask, now);
         } catch (Draw.Unaffordable e) {
             throw e;
         } catch (RuntimeException e) {

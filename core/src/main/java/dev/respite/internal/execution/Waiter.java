@@ -3,6 +3,7 @@ package dev.respite.internal.execution;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.respite.internal.execution.Admission.Denial;
 import dev.respite.internal.state.Key;
@@ -21,7 +22,7 @@ final class Waiter {
     private final long number;
 
     // A caller that gives up may do so on another thread, so every method takes this object's lock.
-    private long waited;
+    private long waitedNanos;
     private @Nullable Key queuedAt;
 
     /** The turn of a call that has no job, which nothing else remembers. */
@@ -59,11 +60,11 @@ final class Waiter {
     /** The time that it spends asking the store between two pauses is waiting too. */
     synchronized long timeLeft() {
         if (awakeSince != null && engine.settings.timer() == null) {
-            long asking = (System.nanoTime() - awakeSince) / 1_000_000;
-            waited += asking;
-            awakeSince += asking * 1_000_000;
+            long now = System.nanoTime();
+            waitedNanos += now - awakeSince;
+            awakeSince = now;
         }
-        return engine.settings.maxWait() - waited;
+        return engine.settings.maxWait() - NANOSECONDS.toMillis(waitedNanos);
     }
 
     /** Notes what the call has booked, and leaves a queue that it no longer waits in. */
@@ -150,7 +151,8 @@ final class Waiter {
         }
         CompletableFuture<Boolean> slept = timed(woken, Math.min(longest, timeLeft()));
         // A test's timer may fire at once. Sleeping on would then recurse, where the caller's own loop does not.
-        boolean maySleepOn = first && slept.getNow(true);
+        boolean timedOutAtOnce = !slept.getNow(true);
+        boolean maySleepOn = first && !timedOutAtOnce;
         var _ = over.whenComplete((_, _) -> woken.cancel(false));
         var _ = slept.thenRun(() -> {
             if (maySleepOn && canWait()) {
@@ -194,13 +196,15 @@ final class Waiter {
             timer.apply(Duration.ofMillis(millis)).whenComplete((done, failure) -> woken.complete(false));
         }
         return woken.thenApply(early -> {
-            long spent = timer == null
-                    ? (System.nanoTime() - beganNanos) / 1_000_000
-                    : early ? engine.now() - began : millis;
+            long ended = System.nanoTime();
+            Duration spent = timer == null
+                    ? Duration.ofNanos(ended - beganNanos)
+                    : Duration.ofMillis(early ? engine.now() - began : millis);
             synchronized (this) {
-                waited += Math.max(1, spent);
-                awakeSince = System.nanoTime();
-                untold = untold == null ? Duration.ofMillis(spent) : untold.plusMillis(spent);
+                // A test's clock may stand still, and the waiting must end all the same.
+                waitedNanos += Math.max(timer == null ? 0 : MILLISECONDS.toNanos(1), spent.toNanos());
+                awakeSince = ended;
+                untold = untold == null ? spent : untold.plus(spent);
             }
             return early;
         });
