@@ -16,16 +16,15 @@ package dev.respite.internal.state;
  * that it can pay for: each call that passes earns a credit, and a refusal costs 24. A pace that is really too fast is
  * refused ever more often, and soon runs out. One call in 200 hardly ever does, even when two come close together.
  *
- * <p>One call in 20 does, and each short climb then measures a little less than the last, without end. A real limit
- * stops that fall, since a pace below it is no longer refused. So once the measure has fallen by half or more in
- * small steps, the refusals are taken to be random. Nothing is held back, and a refusal
- * costs only 2.
+ * <p>A server that refuses one call in 20 does use up the credit. Each short climb then measures a little less than the
+ * last, without end. A real limit stops such a fall, since a pace below it is not refused. So the falls are added up, and
+ * once they come to 100% the search is given up: nothing is held back, and a refusal costs only 2.
  *
  * @param measured what passed in the last climb; with no calls in it, only how long the first pause has lasted
  * @param current what has passed in this one
  * @param refusedPace the calls a millisecond at which the last climb ended
  * @param credit the calls that have passed in this climb, less what its refusals have cost
- * @param slowedInVain the percentages by which the measure has fallen, added up, less those by which it has risen
+ * @param slowedInVain the recent falls of the measure, less its rises, in percent
  */
 public record Climb(Stretch measured, Stretch current, double refusedPace, long credit, double slowedInVain) {
     static final Climb NONE = new Climb(Stretch.NONE, Stretch.NONE, 0, 0, 0);
@@ -53,15 +52,21 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
 
     private static final int COST_IF_RANDOM = 2;
 
-    /** A steeper fall of the measure counts as this many percent, since a limit that has really been cut explains it. */
-    private static final int SMALL_STEP = 15;
+    /** The most that one fall counts for, in percent. A limit that has really been cut explains a steep one. */
+    private static final int STEEPEST_FALL = 15;
+
+    /** How much more a fall counts if the refused pace was below a rate that has passed before. */
+    private static final int WEIGHT_BELOW_THE_MEASURE = 3;
+
+    /** How much of the sum each climb keeps, so that old swings about a real limit fade. */
+    private static final double FALLS_KEPT = 0.995;
 
     private static final int GIVES_UP_AT = 100;
 
     /** The most credit that counts at a refusal, so that a long calm does not pay for a long run of them. */
     private static final int MOST_SAVED = 3 * REFUSAL_COST;
 
-    /** A server that has refused at random is taken to have stopped at this much credit. */
+    /** A server that has refused at random is taken to have stopped doing so at this much credit. */
     private static final int CALM = 2_000;
 
     private static final double ROUGH_MILLIS = 5_000;
@@ -137,11 +142,17 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
     }
 
     private int refusalCost() {
-        return slowedInVain < GIVES_UP_AT ? REFUSAL_COST : COST_IF_RANDOM;
+        return isGivenUp() ? COST_IF_RANDOM : REFUSAL_COST;
     }
 
-    Climb passed(int calls) {
-        return new Climb(measured, current.plus(calls, 0), refusedPace, credit + calls, slowedInVain);
+    boolean isGivenUp() {
+        return slowedInVain >= GIVES_UP_AT;
+    }
+
+    /** With a pace, a costly call earns no more than another, since its refusal costs no more. */
+    Climb passed(int cost) {
+        long earned = hasPace() ? Math.min(cost, 1) : cost;
+        return new Climb(measured, current.plus(cost, 0), refusedPace, credit + earned, slowedInVain);
     }
 
     Climb took(double millis) {
@@ -185,9 +196,8 @@ public record Climb(Stretch measured, Stretch current, double refusedPace, long 
             return 0;
         }
         double fall = 100 * Math.log(measured.calls / measured.millis / (fresh.calls / fresh.millis));
-        // A pace below the one that has passed before is seldom too fast.
-        double weight = fall > 0 && pace() < measuredRate() ? 3 : 1;
-        return Math.max(0, slowedInVain + Math.min(weight * fall, SMALL_STEP));
+        double weight = fall > 0 && pace() < measuredRate() ? WEIGHT_BELOW_THE_MEASURE : 1;
+        return Math.max(0, FALLS_KEPT * slowedInVain + Math.min(weight * fall, STEEPEST_FALL));
     }
 
     private double halfwayToTheTop() {

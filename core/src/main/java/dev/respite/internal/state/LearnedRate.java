@@ -43,6 +43,9 @@ public record LearnedRate(
     /** How long a refusal is remembered that has led to no pace. */
     private static final long BLIND_MEMORY = 15 * MINUTE;
 
+    /** How long refusals are taken to be random before that is tested again, since a real limit may have come. */
+    private static final long GIVEN_UP_FOR = 60 * MINUTE;
+
     /** For a limit that is only suspected. */
     public static LearnedRate untried(long now, Line line) {
         return new LearnedRate(Climb.NONE, 0, 0, 0, now, Numbers.from(now, line.length(now)), Flight.NONE);
@@ -64,7 +67,8 @@ public record LearnedRate(
             return new LearnedRate(
                     climb.amended(0, (double) pause), nextAt, firstRefusedAt, refusedAt, until, numbers, flight);
         }
-        if (climb.wouldOutliveARefusal() && pause < SECOND) {
+        boolean searchAgain = climb.isGivenUp() && now - refusedAt > GIVEN_UP_FOR;
+        if (climb.wouldOutliveARefusal() && pause < SECOND && !searchAgain) {
             // Only at a fast pace. At a slow one, going on too fast for a while costs more than a needless new climb.
             Climb goesOn = climb.afterLoneRefusal((double) pause);
             return new LearnedRate(goesOn, nextAt, firstRefusedAt, refusedAt, until, numbers, flight);
@@ -94,9 +98,9 @@ public record LearnedRate(
         return (long) Math.min(SECOND, Math.ceil(2 / climb.pace()));
     }
 
-    /** Whether no call has passed since the last refusal, and the pauses have not yet doubled to half a minute. */
+    /** Whether no call has passed since a refusal ended the last climb, and the pauses have not yet doubled to half a minute. */
     public boolean isBrieflyShut() {
-        return climb.credit() == 0 && (climb.current().calls() > 0 || pausedUntil - refusedAt < MINUTE / 2);
+        return climb.credit() == 0 && pausedUntil - refusedAt < MINUTE / 2;
     }
 
     /** This rate with a number given to a call that waits, or with that of a call that goes marked as served. */

@@ -153,6 +153,28 @@ class LearnedRateTest {
     }
 
     @Test
+    void aSearchThatWasGivenUpStartsAgainAfterAnHour() {
+        beRefusedEveryTenthCall(45);
+        now += 3_600_001;
+        pass(9);
+
+        refuse(rate.shortPause());
+
+        assertThat(rate.climb().hasPace()).isFalse();
+    }
+
+    @Test
+    void aCostlyCallPaysForNoMoreRefusalsThanAnother() {
+        pass(100);
+        refuse(10_000);
+        Charge costly = CHARGE.withCost(25);
+        now = rate.turnAt(costly, 25, now);
+        rate = rate.take(costly, now).settle(new Receipt(costly, true, Receipt.Outcome.ACCEPTED, 25, null, now, now));
+
+        assertThat(rate.climb().wouldOutliveARefusal()).isFalse();
+    }
+
+    @Test
     void turnsAreInOrderAndNoneIsFarOffWhileLittleIsKnown() {
         pass(1);
         refuse(1000);
