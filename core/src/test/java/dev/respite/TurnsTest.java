@@ -144,6 +144,19 @@ class TurnsTest extends Scenario {
     }
 
     @Test
+    void aJobThatMovesUpIntoACancelledPlaceStaysAheadOfNewerOnes() {
+        countAdmitted(twoAMinute, ITEMS, 2);
+        names(3).forEach(job -> turnOf(twoAMinute, job));
+        names(2).forEach(twoAMinute::cancel);
+
+        Instant movedUp = turnOf(twoAMinute, "job2");
+        assertThat(turnOf(twoAMinute, "newer")).isAfter(movedUp).isBefore(START.plusSeconds(70));
+        clock.set(movedUp);
+
+        assertThat(goes(twoAMinute, ITEMS.job("job2"))).isTrue();
+    }
+
+    @Test
     void aNewBlockMovesEveryTurnOnceAndKeepsTheirOrder() {
         JobQueue queue = new JobQueue(twoAMinute, clock, call -> OK).add(ITEMS, "job", 40);
         queue.runUntilThen(START.plusSeconds(90));

@@ -155,7 +155,7 @@ final class Bookings {
             Turn.Place place = new Turn.Place(
                     draft.state(key).key(),
                     unitsIn(key),
-                    keepsRank ? placeIn(key).rank() : due,
+                    keepsRank ? draft.state(key).line().rankAt(placeIn(key).rank(), due) : due,
                     keepsRank ? (placeIn(key).moves() + 1) % Line.MOVES_TOLD_APART : 0,
                     numbering().use(key, false));
             draft.change(key, state -> state.with(state.line().book(place, due, momentary, now)));

@@ -108,6 +108,16 @@ public record Line(
         return lastParked != null && lastParked.rank < rank ? lastParked.due + 1 : 0;
     }
 
+    /**
+     * The rank for a job that is booked again. A newcomer's rank is its due time, so a job that moves up into a freed
+     * place takes that time too, or the next newcomer would rank before it. It never passes a waiting job this way.
+     */
+    public long rankAt(long rank, long due) {
+        boolean movesUp = due < rank
+                && groups.stream().noneMatch(group -> group.lastRank() >= due && group.unitsRankedBefore(rank) > 0);
+        return movesUp ? due : rank;
+    }
+
     public Line book(Turn.Place place, long due, boolean momentary, long now) {
         Group added = Group.of(place, due);
         List<Group> more = live(now);
