@@ -88,10 +88,6 @@ record Draw(Charge charge, Count count, @Nullable FairShare share) {
 
     /** As a {@code Block} names it. */
     String rule() {
-        return ruleOf(count);
-    }
-
-    static String ruleOf(Count count) {
         return switch (count) {
             case LearnedRate _ -> LearnedRate.NAME;
             case ColdStart _ -> "cold-start";

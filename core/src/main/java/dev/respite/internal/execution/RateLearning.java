@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * with no success between.
  *
  * <p>From then on an account's first refusal slows the app. Its next ones do so only while the route is contested,
- * or while no call has passed since the app's last climb ended, for about a minute. Otherwise they slow only itself, so that one busy account with a
- * limit of its own cannot keep all the others at its pace.
+ * or while no call has passed since the app's last climb ended, for about a minute. Otherwise they slow only itself,
+ * so that one busy account with a limit of its own cannot keep all the others at its pace.
  */
 final class RateLearning {
     private static final Terms TERMS = Terms.of(LearnedRate.NAME, Terms.Type.LEARNED_RATE);
