@@ -1,5 +1,6 @@
 package dev.respite;
 
+import static dev.respite.Heap.liveBytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +53,7 @@ class MemoryTest {
                         java,
                         "-Xmx256m",
                         "-XX:+UseSerialGC",
+                        "-XX:MarkSweepDeadRatio=0", // Or it leaves up to 5% of the heap dead, to save moving the rest.
                         "-cp",
                         System.getProperty("java.class.path"),
                         Child.class.getName(),
@@ -78,7 +80,7 @@ class MemoryTest {
                     .budget(Budget.sliding("calls", 100_000, Duration.ofHours(1)))
                     .build();
             countAdmitted(guard, ITEMS, 100_000);
-            long empty = heap();
+            long empty = liveBytes();
             String booked = askForEachTurn(guard, empty);
             guard.hold(Scope.account("a"), START.plus(Duration.ofDays(1)));
             System.out.println(booked + " " + askForEachTurn(guard, empty));
@@ -89,7 +91,7 @@ class MemoryTest {
             for (int i = 0; i < JOBS; i++) {
                 refuse(guard, Call.of("POST", ITEMS.uri()).account("a").job("post-" + i), OK);
             }
-            long bytes = heap() - emptyHeap;
+            long bytes = liveBytes() - emptyHeap;
             return guard.lines().stream().mapToLong(WaitingLine::length).max().orElseThrow() + " " + bytes;
         }
 
@@ -104,15 +106,15 @@ class MemoryTest {
                     })
                     .build();
             goes(guard, TWEET);
-            long empty = heap();
+            long empty = liveBytes();
             for (int i = 0; i < ACCOUNTS; i++) {
                 goes(guard, TWEET.account(id(i)));
             }
-            long healthy = heap() - empty;
+            long healthy = liveBytes() - empty;
             long live = 0;
             for (int i = 0; i < ACCOUNTS; i++) {
                 if (i == BLOCKED) {
-                    live = heap() - empty;
+                    live = liveBytes() - empty;
                 }
                 if (i > 0 && i % BLOCKED == 0) {
                     advance(900);
@@ -124,18 +126,13 @@ class MemoryTest {
                     .count();
             advance(900);
             ended.await();
-            System.out.println(healthy + " " + held + " " + live + " " + (heap() - empty) + " "
+            System.out.println(healthy + " " + held + " " + live + " " + (liveBytes() - empty) + " "
                     + guard.blocks().size());
         }
 
         /** As long as X's ids. */
         private static String id(int number) {
             return Long.toString(1_700_000_000_000_000_000L + number);
-        }
-
-        private static long heap() {
-            System.gc();
-            return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
         }
     }
 }

@@ -8,6 +8,8 @@ import dev.respite.platform.Platforms;
 import dev.respite.testkit.SettableClock;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.lang.ref.Reference;
 import java.net.URI;
 import java.time.Duration;
@@ -82,7 +84,10 @@ public final class Heap {
             before = used;
             LockSupport.parkNanos(TIMER_TICK.toNanos());
             System.gc();
-            used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        used = ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
         } while (before - used > NOISE_BYTES);
         return used;
     }

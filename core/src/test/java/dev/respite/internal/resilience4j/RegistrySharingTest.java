@@ -1,5 +1,6 @@
 package dev.respite.internal.resilience4j;
 
+import static dev.respite.Heap.liveBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.Guard;
@@ -81,11 +82,6 @@ class RegistrySharingTest {
         // Hash tables do not shrink.
         assertThat(closed).as("bytes for a closed guard").isLessThan(300);
         store.close();
-    }
-
-    private static long liveBytes() {
-        System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 
     @Test

@@ -6,6 +6,8 @@ import dev.respite.Guard;
 import dev.respite.limit.Store;
 import dev.respite.platform.Platforms;
 import dev.respite.platform.Scope;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,9 +22,13 @@ class ManyGuardsTest extends OnStore {
         return instance(Platforms.X, store).name("app" + app).build();
     }
 
+    /** As the collector recorded it. Free memory falls by a whole buffer when any thread allocates afterwards. */
     private static long heapInUse() {
         System.gc();
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
     }
 
     @Test
