@@ -3,6 +3,7 @@ package dev.respite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
@@ -84,6 +85,15 @@ class BatchesTest extends Scenario {
         assertThat(List.of(VIDEOS, batch)).allMatch(call -> youTube.check(call).isPresent());
         assertThat(List.of(SEARCH, googleBatch(List.of("GET /youtube/v3/search"))))
                 .allMatch(call -> goes(youTube, call));
+    }
+
+    @Test
+    void aBatchThatIsRefusedAsAWholeIsNotResentEither() {
+        Script send = new Script(retryAfter(2), OK);
+
+        assertThatThrownBy(() -> youTube.execute(googleBatch(List.of("GET /youtube/v3/videos")), send))
+                .isInstanceOf(BlockedException.class);
+        assertThat(send.calls).isEqualTo(1);
     }
 
     @Test

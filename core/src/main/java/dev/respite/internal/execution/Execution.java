@@ -122,6 +122,11 @@ final class Execution {
         return !call.isRead() && engine.rules.route(call).isWrite();
     }
 
+    /** Whether a refusal goes to the caller as a block, with no retry. */
+    private boolean isSentOnce() {
+        return call.isOneShot() || engine.rules.route(call).isBatch();
+    }
+
     /** Ends a run in which nothing was sent. */
     void abandon(LambdaScope scope) {
         Ticket ticket = scope.close();
@@ -168,7 +173,7 @@ final class Execution {
         if (enclosing != null && isWrite() && (judged || unsent || denial != null || isTurnedDown(reply, learned))) {
             enclosing.countWrites(-1);
         }
-        if (outerScope != null && call.isOneShot()) {
+        if (outerScope != null && isSentOnce()) {
             outerScope.spendBody();
         }
 
@@ -184,7 +189,7 @@ final class Execution {
             }
             return null;
         }
-        bodySpent = call.isOneShot() || scope.isBodySpent();
+        bodySpent = isSentOnce() || scope.isBodySpent();
         if (reply != null) {
             reply.discard();
         }

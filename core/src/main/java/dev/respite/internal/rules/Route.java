@@ -143,6 +143,11 @@ public final class Route {
         return !address.isRead() && !rulebook.platform.definition.harmless.test(address);
     }
 
+    /** Whether the request packs several calls, even if they cannot be seen. */
+    public boolean isBatch() {
+        return rulebook.platform.batching.bodyLimit(address) > 0;
+    }
+
     /** Every bucket whose block holds the call back. */
     public List<String> buckets() {
         return buckets;
