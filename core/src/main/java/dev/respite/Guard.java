@@ -167,7 +167,10 @@ public final class Guard implements AutoCloseable {
         return () -> execute(call, send::get);
     }
 
-    /** The block that would hold the call back now. It sends nothing, spends nothing and takes no probe. */
+    /**
+     * The block that would hold the call back now. For a job, its {@code retryAt()} is the turn that the job has or would
+     * get. It sends nothing, spends nothing, books nothing and takes no probe.
+     */
     public Optional<Block> check(Call call) {
         return engine.check(requireNonNull(call, "call"));
     }

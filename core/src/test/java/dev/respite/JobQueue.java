@@ -23,6 +23,13 @@ final class JobQueue {
 
     final List<Done> done = new ArrayList<>();
     int deferrals;
+
+    /** Ends a run in which jobs wait for each other for ever. */
+    int mostDeferrals = Integer.MAX_VALUE;
+
+    /** The queue is looked at every so many milliseconds, so jobs come back late and in bunches. */
+    long pollMillis = 1;
+
     private int sent;
 
     private final Queue<Due> queue =
@@ -61,12 +68,20 @@ final class JobQueue {
                 due -> due.call.tenant().equals(tenant) && guards.getFirst().cancel(due.call.job()));
     }
 
+    /** Takes a job out of the queue, and gives up its turn. */
+    void cancelJob(String job) {
+        queue.removeIf(due -> due.call.job().equals(job) && guard().cancel(job));
+    }
+
     Guard guard() {
         return guards.getFirst();
     }
 
     void runUntil(Instant end) {
         while (!queue.isEmpty() && queue.element().at.isBefore(end)) {
+            if (deferrals > mostDeferrals) {
+                throw new AssertionError("Put off " + deferrals + " times, with " + queue.size() + " jobs left");
+            }
             Due next = queue.remove();
             clock.set(next.at.isAfter(clock.instant()) ? next.at : clock.instant());
             Either<Block, Reply> result = guards.get((deferrals + done.size()) % guards.size())
@@ -76,7 +91,8 @@ final class JobQueue {
                     });
             if (result.isLeft()) {
                 deferrals++;
-                add(next.call, result.getLeft().retryAt());
+                long retryAt = result.getLeft().retryAt().toEpochMilli();
+                add(next.call, Instant.ofEpochMilli(Math.ceilDiv(retryAt, pollMillis) * pollMillis));
             } else {
                 done.add(new Done(next.call, clock.instant()));
             }

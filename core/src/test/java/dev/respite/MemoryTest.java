@@ -88,7 +88,8 @@ class MemoryTest {
 
         /** Returns the length of the line, and the bytes that it takes. */
         private String askForEachTurn(Guard guard, long emptyHeap) {
-            for (int i = 0; i < JOBS; i++) {
+            // The last one is past the line's bound. It must be held all the same, and take no place.
+            for (int i = 0; i <= JOBS; i++) {
                 refuse(guard, Call.of("POST", ITEMS.uri()).account("a").job("post-" + i), OK);
             }
             long bytes = liveBytes() - emptyHeap;

@@ -4,6 +4,7 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.respite.http.Call;
@@ -17,8 +18,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -111,6 +117,34 @@ class TenantsTest extends Scenario {
                 .extracting(JobQueue.Done::at)
                 .isEqualTo(due);
         assertThat(Duration.between(MIDNIGHT, clock.instant())).isLessThan(ofMinutes(12));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 4, 20})
+    void tenantsThatWaitInExecuteUseEveryPlaceOfASmallLimit(int tenants) {
+        record Alarm(Instant at, CompletableFuture<Boolean> ring) {}
+        Queue<Alarm> alarms = new PriorityQueue<>(Comparator.comparing(Alarm::at));
+        Guard guard = guard(Platforms.HTTP)
+                .budget(Budget.sliding("app", 5, ofSeconds(10)).per(Bucket.ROUTE.appWide()))
+                .maxWait(ofSeconds(85))
+                .timer(wait -> {
+                    Alarm alarm = new Alarm(clock.instant().plus(wait), new CompletableFuture<>());
+                    alarms.add(alarm);
+                    return alarm.ring();
+                })
+                .build();
+
+        List<CompletableFuture<Reply>> calls = IntStream.range(0, 200)
+                .mapToObj(i -> guard.executeAsync(of("t" + i % tenants), () -> completedFuture(OK), Runnable::run))
+                .toList();
+        for (Alarm next = alarms.poll(); next != null; next = alarms.poll()) {
+            clock.set(next.at());
+            next.ring().complete(true);
+        }
+
+        assertThat(calls)
+                .filteredOn(call -> call.state() == Future.State.SUCCESS)
+                .hasSize(9 * 5);
     }
 
     private Reply twoASecond(Deque<Instant> freedAt) {

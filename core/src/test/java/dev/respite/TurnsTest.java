@@ -303,6 +303,16 @@ class TurnsTest extends Scenario {
     }
 
     @Test
+    void aCheckTellsAJobItsTurnAndBooksNothing() {
+        countAdmitted(twoAMinute, ITEMS, 2);
+        names(6).forEach(job -> turnOf(twoAMinute, job));
+
+        Instant told = twoAMinute.check(ITEMS.job("asks")).orElseThrow().retryAt();
+
+        assertThat(told).isAfter(START.plus(ofMinutes(4))).isEqualTo(turnOf(twoAMinute, "books"));
+    }
+
+    @Test
     void aCallWhoseTurnIsOverAYearAwayIsHeldWithoutOne() {
         Guard guard = guard(Platforms.HTTP)
                 .budget(Budget.daily("day", 1, ZoneOffset.UTC))

@@ -84,10 +84,10 @@ public final class Heap {
             before = used;
             LockSupport.parkNanos(TIMER_TICK.toNanos());
             System.gc();
-        used = ManagementFactory.getMemoryPoolMXBeans().stream()
-                .filter(pool -> pool.getType() == MemoryType.HEAP)
-                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
-                .sum();
+            used = ManagementFactory.getMemoryPoolMXBeans().stream()
+                    .filter(pool -> pool.getType() == MemoryType.HEAP)
+                    .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                    .sum();
         } while (before - used > NOISE_BYTES);
         return used;
     }

@@ -28,7 +28,10 @@ final class Bookings {
     private final List<Draw> draws;
     private final @Nullable Turn turn;
 
-    /** Its order in a line in which it has no place yet; 0 for a newcomer. */
+    /**
+     * Its order among held calls; 0 for a newcomer. It goes by this in every line, even one that lists it later. If two
+     * jobs could rank one way in one line and the other way in another, each would wait for the other for ever.
+     */
     private final long rank;
 
     private final long now;
@@ -39,9 +42,7 @@ final class Bookings {
         this.draws = draws;
         this.now = now;
         this.turn = turn;
-        this.rank = turn == null || turn.places().isEmpty()
-                ? earlierRank
-                : turn.places().get(0).rank();
+        this.rank = turn == null ? earlierRank : turn.firstRank().orElse(earlierRank);
     }
 
     boolean isNewcomer() {
@@ -67,7 +68,6 @@ final class Bookings {
         return place == null ? 0 : place.units();
     }
 
-    /** In a line that is new to it, a call that is no newcomer has the rank that it has elsewhere. */
     private Turn.Place placeIn(Key key) {
         Turn.Place place = turn == null ? null : turn.placeIn(key);
         return place == null ? new Turn.Place(key, 0, rank, 0) : place;
@@ -75,7 +75,7 @@ final class Bookings {
 
     /** Those that a call that is no newcomer must let go first. */
     Line.Ahead aheadIn(Key key, Line line) {
-        Line.Ahead ahead = line.aheadOf(placeIn(key), turn == null || turn.reserved() ? now : turn.due(), now);
+        Line.Ahead ahead = line.aheadOf(rank, placeIn(key), turn == null || turn.reserved() ? now : turn.due(), now);
         return new Line.Ahead(Math.max(0, ahead.units() - reservedIn(key)), ahead.lastDue());
     }
 
@@ -155,7 +155,7 @@ final class Bookings {
             Turn.Place place = new Turn.Place(
                     draft.state(key).key(),
                     unitsIn(key),
-                    keepsRank ? draft.state(key).line().rankAt(placeIn(key).rank(), due) : due,
+                    keepsRank ? draft.state(key).line().rankAt(rank, due) : due,
                     keepsRank ? (placeIn(key).moves() + 1) % Line.MOVES_TOLD_APART : 0,
                     numbering().use(key, false));
             draft.change(key, state -> state.with(state.line().book(place, due, momentary, now)));

@@ -160,6 +160,9 @@ final class Decision {
             return booked(block, new Turn(turn.route(), at, true, turn.places()));
         }
         boolean comesBack = !call.job().isEmpty() || at - now <= ask.patience();
+        if (ask.mode() == Ask.Mode.PEEK && !call.job().isEmpty()) {
+            return new Denial(withTurnAt(at, block), false, at, null, null);
+        }
         if (ask.mode() == Ask.Mode.PEEK || !comesBack || at - now > Line.LONGEST_WAIT) {
             return new Denial(block, false, at, null, call.job().isEmpty() ? turn : null);
         }
@@ -177,14 +180,13 @@ final class Decision {
     }
 
     private static Denial booked(Block block, Turn turn) {
-        Instant due = Instant.ofEpochMilli(turn.due());
+        return new Denial(withTurnAt(turn.due(), block), false, turn.due(), null, turn);
+    }
+
+    private static Block withTurnAt(long at, Block block) {
+        Instant due = Instant.ofEpochMilli(at);
         Instant until = block.until().isAfter(due) ? due : block.until();
-        return new Denial(
-                new Block(block.kind(), until, due, block.scope(), block.rule(), block.basis()),
-                false,
-                turn.due(),
-                null,
-                turn);
+        return new Block(block.kind(), until, due, block.scope(), block.rule(), block.basis());
     }
 
     private void recordShares(boolean went, @Nullable Key binding, Predicate<Draw> hasPlace) {

@@ -86,7 +86,10 @@ final class FairShare {
         boolean inOwnLine = turn != null && turn.placeIn(tenantKey) != null;
         onTime = turn != null && inOwnLine && turn.due() <= now;
         asksAnew = !inOwnLine && (turn == null || turn.placeIn(charge.key()) == null);
-        overShare = inOwnLine || (asksAnew && (use.overShare() || own.line().lastDue() > now || asksTooMuch()));
+        boolean hasBacklog = own.line().lastDue() > now;
+        // On its route it may be waiting behind that backlog, which must then not wait for it in the first line.
+        boolean behindBacklog = hasBacklog && turn != null && turn.waitsFor(call.route());
+        overShare = inOwnLine || behindBacklog || (asksAnew && (use.overShare() || hasBacklog || asksTooMuch()));
     }
 
     /** Whether calls that name a tenant share this limit. */
@@ -112,7 +115,7 @@ final class FairShare {
     /** It allows for one tenant more than has been seen, or the first to call would have it all. */
     private long fairShare() {
         double all = Math.max(demand.lastWeight(), demand.weight() + (firstInWindow ? weight : 0)) + 1;
-        return (long) (count.capacityPerWindow(charge) * Math.max(LEAST_SHARE, weight / all));
+        return Math.max(charge.cost(), (long) (count.capacityPerWindow(charge) * Math.max(LEAST_SHARE, weight / all)));
     }
 
     /** The fair share is one of this window, so little of it may be booked ahead in the next. */
@@ -131,33 +134,43 @@ final class FairShare {
         if (!overShare) {
             return count.turnAt(charge, units, from);
         }
+        // Tenants that have had the same would each wait for the others, so one that is here at its turn goes first.
+        return onTime && turnAmongBacklogs(units, from, false) <= from ? from : turnAmongBacklogs(units, from, true);
+    }
+
+    private long turnAmongBacklogs(long units, long from, boolean inRotation) {
         Demand then = at(demand, from);
-        long used = then.start() == demand.start() ? use.used() : 0;
-        long sameWindow = units + othersMeanwhile(then, used, units, behind -> behind);
+        long sameWindow = units + othersMeanwhile(then, units, inRotation, behind -> behind);
         long inThisWindow = turnBehindFirstLine(then, sameWindow, from);
         if (inThisWindow < then.end()) {
             return inThisWindow;
         }
         // Who is ahead or behind matters only until the window ends.
-        long room = Math.max(
+        double room = Math.max(
                 0, count.capacityPerWindow(charge) - count.level(charge, from).used());
-        long later = units + othersMeanwhile(then, used, units, behind -> Math.max(0, Math.min(behind, (double) room)));
+        long later = units + othersMeanwhile(then, units, inRotation, behind -> Math.clamp(behind, 0, room));
         return Math.max(then.end(), turnBehindFirstLine(then, later, from));
     }
 
     /**
      * What the other tenants with a backlog get while this one gets so many more units. One that has had less of this
      * window catches up. One that has had more stands back.
+     *
+     * @param inRotation whether those that were served longer ago also go first in the round of this tenant's last call
      */
-    private long othersMeanwhile(Demand then, long used, long units, DoubleUnaryOperator catchingUp) {
+    private long othersMeanwhile(Demand then, long units, boolean inRotation, DoubleUnaryOperator catchingUp) {
+        long used = then.start() == demand.start() ? use.used() : 0;
+        boolean goesFirst = inRotation;
         double others = 0;
         for (Demand.Backlog other : then.backlogs()) {
-            if (!other.tenant().equals(tenant)) {
-                double ratio = other.weight() / weight;
-                double behind = used * ratio - other.used();
-                double due = units * ratio + catchingUp.applyAsDouble(behind);
-                others += Math.max(0, Math.min(due, (double) other.waiting()));
+            if (other.tenant().equals(tenant)) {
+                goesFirst = false;
+                continue;
             }
+            double ratio = other.weight() / weight;
+            double behind = used * ratio - other.used();
+            double due = (goesFirst ? units : units - charge.cost()) * ratio + catchingUp.applyAsDouble(behind);
+            others += Math.clamp(due, 0, (double) other.waiting());
         }
         return (long) others;
     }
@@ -176,10 +189,7 @@ final class FairShare {
         long capacity = count.capacityPerWindow(charge);
         long expected = (long) Math.min((double) then.modestPerWindow(), MOST_EXPECTED * capacity);
         if (!count.refillsAtOnce()) {
-            // In the first window no earlier call of the other tenants leaves it and makes room for their next.
-            int reserve = then.lastWeight() == 0 ? 2 * ROLLING_RESERVE_PERCENT : ROLLING_RESERVE_PERCENT;
-            Charge leaving = charge.withReserve(Math.max(charge.reservePercent(), reserve));
-            return count.turnAt(leaving, (long) (units * (double) capacity / (capacity - expected)), from);
+            return turnOnRollingLimit(then, units, expected, from);
         }
         long window = count.window(charge);
         long start = count.horizon(charge, from) - window;
@@ -198,20 +208,29 @@ final class FairShare {
             long opens = then.start() + spaced(beyondShare, capacity, window);
             return kept ? from : Math.max(Math.max(from, opens), start + afterCushion(spare - units, capacity, window));
         }
-        // Demand beyond the cushion may have been a passing peak, so each further window expects half as much of it.
         long usable = charge.usable(capacity);
-        long left = units - spare;
-        long windows = 0;
-        for (; expected > CUSHION * capacity && left > Math.max(1, usable - expected); windows++) {
-            left -= Math.max(1, usable - expected);
-            expected = (long) ((expected + CUSHION * capacity) / 2);
-        }
-        long perWindow = Math.max(charge.cost(), usable - expected);
-        windows += (left - 1) / perWindow;
-        long inWindow = (left - 1) % perWindow + 1;
-        long opens = count.turnAt(charge, room + windows * usable + charge.cost(), from);
+        Leftovers.Place place = leftovers(then, usable, expected).placeOf(units - spare);
+        long opens = count.turnAt(charge, room + place.window() * usable + charge.cost(), from);
         return opens
-                + Math.max(spaced(inWindow, perWindow, window), afterCushion(perWindow - inWindow, capacity, window));
+                + Math.max(
+                        spaced(place.unit(), place.of(), window),
+                        afterCushion(place.of() - place.unit(), capacity, window));
+    }
+
+    private long turnOnRollingLimit(Demand then, long units, long expected, long from) {
+        long capacity = count.capacityPerWindow(charge);
+        Charge leaving = charge.withReserve(Math.max(charge.reservePercent(), ROLLING_RESERVE_PERCENT));
+        // In the first window no earlier call of the other tenants leaves it and makes room for their next.
+        long firstReserve = then.lastWeight() == 0 ? capacity * ROLLING_RESERVE_PERCENT / 100 : 0;
+        Leftovers.Place place = leftovers(then, capacity, expected).placeOf(units);
+        long withOthers = place.window() * capacity + (long) ((double) place.unit() * capacity / place.of());
+        return count.turnAt(leaving, withOthers + firstReserve, from);
+    }
+
+    /** Only what an earlier window has seen too is taken to last, and no more than the cushion. */
+    private Leftovers leftovers(Demand then, long perWindow, long expected) {
+        long lasting = Math.min(then.lastModest(), (long) (CUSHION * count.capacityPerWindow(charge)));
+        return new Leftovers(perWindow, expected, lasting, charge.cost());
     }
 
     /** The least time between two of the tenant's turns. A pile of them would keep the workers from the other tenants. */
@@ -244,7 +263,7 @@ final class FairShare {
         Demand changed = demand.plus(firstInWindow ? weight : 0, modest);
         if ((overShare && waitsForThis) || demand.hasBacklogOf(tenant)) {
             long waiting = draft.state(tenantKey).line().units();
-            changed = changed.with(new Demand.Backlog(tenant, weight, waiting, after.used(), now));
+            changed = changed.with(new Demand.Backlog(tenant, weight, waiting, after.used(), now), went);
         }
         Demand result = changed;
         draft.change(tenantKey, state -> state.with(after, now));

@@ -42,6 +42,7 @@ final class TurnFinder {
     }
 
     Found find(Map.@Nullable Entry<Key, Hold> hold) {
+        long firstCall = calls > 1 ? new TurnFinder(draft, draws, bookings, 1, now).find(hold).at : Long.MAX_VALUE;
         Found found = new Found(
                 hold == null
                         ? now
@@ -56,8 +57,8 @@ final class TurnFinder {
                 // One account's hold does not stop the others from using an app-wide limit meanwhile.
                 boolean stopped = hold != null
                         && (hold.getKey().isAppWide() || !draw.key().isAppWide());
-                Found own =
-                        turnIn(draw, hold != null && stopped ? hold.getValue().until() : now, found.at);
+                long earliest = hold != null && stopped ? hold.getValue().until() : now;
+                Found own = turnIn(draw, Math.max(earliest, idleUntil(draw, Math.min(firstCall, found.at))), found.at);
                 found = own != null && own.at > found.at ? own : found;
             }
             if (found.at == now || draws.size() < 2) {
@@ -104,19 +105,27 @@ final class TurnFinder {
         return until + bookings.aheadIn(key, line).units() / bookings.unitsIn(key);
     }
 
+    /**
+     * If another limit keeps an account's whole line waiting, what its own limit offers until then goes unused.
+     *
+     * @param firstCall the earliest that the first of the calls asked about can go
+     */
+    private long idleUntil(Draw draw, long firstCall) {
+        if (!bookings.isNewcomer() || draw.line().type() != Key.Type.ACCOUNT) {
+            return 0;
+        }
+        Line line = draft.state(draw.line()).line();
+        return line.groups().isEmpty() ? 0 : Math.min(line.groups().getFirst().firstDue(), firstCall);
+    }
+
     /** Null if the call fits this limit at {@code from}. */
-    private @Nullable Found turnIn(Draw draw, long earliest, long notBefore) {
+    private @Nullable Found turnIn(Draw draw, long from, long notBefore) {
         Charge charge = draw.charge();
         if (charge.cost() == 0 || draw.isColdStart()) {
             return null;
         }
         Count count = draw.count();
         Line line = draft.state(draw.line()).line();
-        // If another limit keeps an account's whole line waiting, what its own limit offers until then goes unused.
-        boolean idle = bookings.isNewcomer()
-                && draw.line().type() == Key.Type.ACCOUNT
-                && !line.groups().isEmpty();
-        long from = idle ? Math.max(earliest, Math.min(line.groups().get(0).firstDue(), notBefore)) : earliest;
         Line.Ahead ahead;
         if (count instanceof LearnedRate rate) {
             ahead = new Line.Ahead(rate.numbers().ahead(bookings.numberIn(draw.key(), rate.numbers())), 0);

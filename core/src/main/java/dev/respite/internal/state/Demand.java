@@ -9,6 +9,7 @@ import java.util.List;
  *
  * @param weight the weights of the tenants that have called, added up
  * @param modest the units asked for by tenants that are within their fair share
+ * @param backlogs first the one that was served longest ago
  */
 public record Demand(
         String name,
@@ -69,12 +70,19 @@ public record Demand(
         return backlogs.stream().anyMatch(backlog -> backlog.tenant.equals(tenant));
     }
 
-    /** This demand with a tenant's backlog as it is now, or without it if nothing is waiting. */
-    public Demand with(Backlog changed) {
+    /**
+     * This demand with a tenant's backlog as it is now, or without it if nothing is waiting.
+     *
+     * @param served whether one of its calls has just gone, which sends it to the back
+     */
+    public Demand with(Backlog changed, boolean served) {
         List<Backlog> all = new ArrayList<>(backlogs);
-        all.removeIf(backlog -> backlog.tenant.equals(changed.tenant));
+        int place = all.stream().map(Backlog::tenant).toList().indexOf(changed.tenant);
+        if (place >= 0) {
+            all.remove(place);
+        }
         if (changed.waiting > 0 && all.size() < MAX_BACKLOGS) {
-            all.add(changed);
+            all.add(served || place < 0 ? all.size() : place, changed);
         }
         return new Demand(name, start, end, weight, lastWeight, modest, lastModest, List.copyOf(all));
     }

@@ -78,19 +78,21 @@ public record Line(
     /**
      * Those ahead of a job that comes back. Those that were due before it have had their chance, so if it is on
      * time, only the ones of an earlier rank that have been put off count.
+     *
+     * @param place finds the job's own group; the line may list it there with a later rank than it goes by
      */
-    public Ahead aheadOf(Turn.Place place, long due, long now) {
+    public Ahead aheadOf(long rank, Turn.Place place, long due, long now) {
         long units = reserved.total(now);
         long lastDue = 0;
         boolean early = now < due;
         for (Group group : groups) {
-            long before = group.unitsRankedBefore(place.rank());
+            long before = group.unitsRankedBefore(rank);
             if (group.has(place, due)) {
                 units += early ? Math.max(0, before - group.unitsDueBefore(now)) : 0;
             } else if (before > 0 && group.lastDue() >= Math.min(due, now)) {
                 units += before;
                 // A job that is woken early after a release does not wait for those that nobody has woken.
-                lastDue = early || group.lastRank() >= place.rank() ? lastDue : Math.max(lastDue, group.lastDue());
+                lastDue = early || group.lastRank() >= rank ? lastDue : Math.max(lastDue, group.lastDue());
             }
         }
         return new Ahead(units, lastDue);

@@ -1,6 +1,7 @@
 package dev.respite.internal.state;
 
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param route the route of the call that was held; the turn is used up when such a call goes
  * @param due when the job was told to come back; for a reservation, when it lapses
  * @param reserved whether the places are set aside for use now, as opposed to booked for later
+ * @param places of a booked turn, first the one in the scope that makes the job wait
  */
 public record Turn(String route, long due, boolean reserved, List<Place> places) implements Entry {
     /**
@@ -22,6 +24,16 @@ public record Turn(String route, long due, boolean reserved, List<Place> places)
         public Place(Key key, int units, long rank, int moves) {
             this(key, units, rank, moves, Numbers.NONE);
         }
+    }
+
+    /** The job's rank: the earliest of its places'. */
+    public OptionalLong firstRank() {
+        return places.stream().mapToLong(Place::rank).min();
+    }
+
+    /** Whether this is the scope that makes the job wait. */
+    public boolean waitsFor(Key scope) {
+        return !places.isEmpty() && places.getFirst().key().equals(scope);
     }
 
     public @Nullable Place placeIn(Key key) {
