@@ -10,7 +10,7 @@ final class Chart {
     private record Series(Contender contender, String label, String colour) {}
 
     private static final List<Series> SERIES = List.of(
-            new Series(Contender.MAP, "Shared blocked-until map", "#e69f00"),
+            new Series(Contender.MAP, "Hand-written map of blocks", "#e69f00"),
             new Series(Contender.BUCKET4J, "Bucket4j, told every limit", "#009e73"),
             new Series(Contender.GUARD, "Respite, told nothing", "#0072b2"),
             new Series(Contender.GUARD_TOLD, "Respite, told the quota", "#56b4e9"));
@@ -57,13 +57,13 @@ final class Chart {
     private String draw(List<Comparison> results) {
         int bottom = TOP + results.stream().mapToInt(Chart::height).sum() - GAP / 2;
         String title = "Calls refused by the platform, "
-                + Figure.REFUSED.format(results.get(0).size()) + " accounts (simulated, log scale)";
+                + Figure.REFUSED.format(results.get(0).size()) + " accounts: fewer is better (simulated, log scale)";
         add(
                 "<svg xmlns='http://www.w3.org/2000/svg' width='%1$d' height='%2$d' viewBox='0 0 %1$d %2$d' role='img'"
                         + " font-family='sans-serif' font-size='12' fill='%3$s'>",
                 WIDTH, bottom + 26, INK);
         add("<title>%s</title>", title);
-        add("<text x='10' y='20' font-size='15' font-weight='bold'>%s</text>", title);
+        add("<text x='10' y='20' font-size='14' font-weight='bold'>%s</text>", title);
         legend();
         axis(bottom);
         int y = TOP;
@@ -91,9 +91,10 @@ final class Chart {
     }
 
     private void axis(int bottom) {
+        add("<path d='M%d %dh%d' stroke='%s'/>", LEFT, bottom - 2, PLOT_WIDTH, INK);
         for (int decade = 0; decade <= decades; decade++) {
             double value = Math.pow(10, decade);
-            add("<path d='M%.1f %dV%d' stroke='%s' opacity='0.25'/>", LEFT + length(value), TOP - 6, bottom, INK);
+            add("<path d='M%.1f %dv5' stroke='%s'/>", LEFT + length(value), bottom - 2, INK);
             add(
                     "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>",
                     LEFT + length(value), bottom + 16, Figure.REFUSED.format(value));

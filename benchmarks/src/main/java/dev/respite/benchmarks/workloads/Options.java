@@ -3,9 +3,12 @@ package dev.respite.benchmarks.workloads;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,8 @@ final class Options {
               contenders=A,B   of %s
               workers=1,256    in place of each workload's own
               instances=8      guards that share one store
+              max-wait=2       seconds for which a worker may wait, as in execute
+              poll=10          seconds between the queue's looks for jobs that are due again
               size=N  seeds=1,2,3
             """.formatted(Stream.of(Contender.values()).map(Contender::option).collect(joining(", ")));
 
@@ -31,6 +36,7 @@ final class Options {
     private List<Integer> seeds = List.of();
     private @Nullable Integer instances;
     private @Nullable Integer size;
+    private Consumer<Scene> changes = _ -> {};
     private boolean tuning;
     private List<Contender> contenders = List.of(Contender.values());
 
@@ -62,9 +68,16 @@ final class Options {
             case "workers" -> workers = numbers(values);
             case "seeds" -> seeds = numbers(values);
             case "instances" -> instances = numbers(values).get(0);
+            case "max-wait" -> change(values, (scene, time) -> scene.maxWait = time);
+            case "poll" -> change(values, (scene, time) -> scene.poll = time);
             case "size" -> size = numbers(values).get(0);
             default -> throw new IllegalArgumentException("There is no option " + option);
         }
+    }
+
+    private void change(List<String> seconds, BiConsumer<Scene, Duration> setter) {
+        Duration time = Duration.ofSeconds(numbers(seconds).get(0));
+        changes = changes.andThen(scene -> setter.accept(scene, time));
     }
 
     private static List<Integer> numbers(List<String> values) {
@@ -84,6 +97,7 @@ final class Options {
     List<Workload> choose(List<Workload> all) {
         return (names.isEmpty() ? all.stream() : names.stream().flatMap(name -> named(name, all).stream()))
                 .map(workload -> instances == null ? workload : workload.withInstances(instances))
+                .map(workload -> workload.changing(changes))
                 .flatMap(workload -> workers.isEmpty()
                         ? Stream.of(workload)
                         : workers.stream().map(workload::withWorkers))

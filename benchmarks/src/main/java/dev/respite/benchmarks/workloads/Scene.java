@@ -35,6 +35,9 @@ final class Scene {
     /** How long a guard may keep a worker waiting. With no time, it decides as {@code attempt} does. */
     Duration maxWait = Duration.ZERO;
 
+    /** The queue looks for deferred jobs this often. With no time, each comes back the moment that it is due. */
+    Duration poll = Duration.ZERO;
+
     boolean namesJobs = true;
 
     private final List<List<Job>> batches = new ArrayList<>();

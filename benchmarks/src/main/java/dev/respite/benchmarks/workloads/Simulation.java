@@ -35,6 +35,7 @@ final class Simulation {
     private final Server server;
     private final Client client;
     private final Random network;
+    private final long pollMillis;
     private int idleWorkers;
     private int finished;
     private long departures;
@@ -45,6 +46,7 @@ final class Simulation {
     Simulation(Workload workload, Scene scene, Contender contender, Random network) {
         this.network = network;
         start = scene.start;
+        pollMillis = scene.poll.toMillis();
         timeline = new Timeline(start);
         server = scene.server.get();
         client = contender.client(scene, workload.instances(), timeline, network);
@@ -80,10 +82,14 @@ final class Simulation {
         idleWorkers++;
         if (retryAt.isPresent()) {
             deferrals++;
-            timeline.at(retryAt.get(), () -> due.add(job));
+            timeline.at(nextPoll(retryAt.get()), () -> due.add(job));
         } else {
             finished++;
         }
+    }
+
+    private Instant nextPoll(Instant from) {
+        return pollMillis == 0 ? from : Instant.ofEpochMilli((from.toEpochMilli() / pollMillis + 1) * pollMillis);
     }
 
     private CompletableFuture<Response> send(Job job) {

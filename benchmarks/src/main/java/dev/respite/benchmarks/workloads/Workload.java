@@ -35,6 +35,10 @@ record Workload(
         return new Workload(name, tuningSize, reportSize, count, instances, setUp, targets);
     }
 
+    Workload changing(Consumer<Scene> change) {
+        return new Workload(name, tuningSize, reportSize, workers, instances, setUp.andThen(change), targets);
+    }
+
     Workload withInstances(int count) {
         return new Workload(name, tuningSize, reportSize, workers, count, setUp, targets);
     }
