@@ -7,6 +7,9 @@ package dev.respite.internal.state;
  * <p>One refusal measures nothing, and may be a stray. Until calls have passed between two there is no pace: one call flies,
  * and one more for each that passes.
  *
+ * <p>A job queue that polls every 10 s brings back all the jobs of those seconds together. Spaced from then on, only one
+ * would go at each poll. So after a silence, calls may go at once until they have caught up with the pace.
+ *
  * @param nextAt when the next call may go, with the fraction of a millisecond that a fast pace needs
  * @param refusedAt when the last climb ended; 0 if the limit is only suspected
  * @param flight kept only while there is no pace
@@ -39,6 +42,9 @@ public record LearnedRate(
 
     private static final long SECOND = 1_000;
     private static final long MINUTE = 60_000;
+
+    /** The longest silence that calls may catch up on. */
+    private static final long LONGEST_POLL = 30 * SECOND;
 
     /** How long a refusal is remembered that has led to no pace. */
     private static final long BLIND_MEMORY = 15 * MINUTE;
@@ -168,13 +174,16 @@ public record LearnedRate(
     @Override
     public LearnedRate take(Charge charge, long now) {
         double gap = climb.hasPace() && !climb.hasFoundNoLimit() ? charge.cost() / climb.pace() : 0;
+        double due = Math.max(nextAt, (double) pausedUntil);
+        double late = Math.max(0, now - due);
         // A longer silence was not the limit's doing: nobody asked.
-        double late = Math.max(0, now - Math.max(nextAt, (double) pausedUntil));
         double busy = gap + (late <= Math.max(gap, 2.0 * ROUND_TRIP) ? late : 0);
+        boolean catchesUp = gap > 0 && late > Math.max(gap, (double) SECOND);
+        double countsFrom = catchesUp ? Math.max(due, (double) (now - LONGEST_POLL)) : Math.max(nextAt, (double) now);
         Flight flying = climb.hasPace() ? flight : flight.depart(charge, now);
         return new LearnedRate(
                 climb.took(busy),
-                Math.max(nextAt, (double) now) + gap,
+                countsFrom + gap,
                 firstRefusedAt,
                 refusedAt,
                 pausedUntil,
