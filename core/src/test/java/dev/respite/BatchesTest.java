@@ -97,6 +97,14 @@ class BatchesTest extends Scenario {
     }
 
     @Test
+    void aLinkPreviewPostedToMetasRootIsNoBatchAndIsRetried() throws Exception {
+        Call preview = Call.of("POST", GRAPH + "v21.0/?id=https%3A%2F%2Fexample.com&scrape=true");
+
+        assertThat(meta.execute(preview, new Script(retryAfter(2), OK)).status())
+                .isEqualTo(200);
+    }
+
+    @Test
     void aBatchInsideALambdaThatNamesOnlyItsUrlIsChargedByItsItems() {
         Call batch = googleBatch(List.of("GET /youtube/v3/videos", "GET /youtube/v3/videos"));
         youTube.execute(Call.of("POST", batch.uri()), () -> youTube.execute(batch, () -> OK));

@@ -26,10 +26,10 @@ final class MetaBatch implements Batching {
 
     private static final Pattern USE_CASE_ERROR = Pattern.compile("\"code\"\\s*:\\s*800\\d\\d\\b");
 
-    /** A batch is a POST to the root, or one with a {@code batch} parameter. */
+    /** A batch is a POST to the root that names no object, as a link preview's does, or one with a {@code batch} parameter. */
     static boolean isBatch(Address address) {
         return !address.isRead()
-                && (address.segments().isEmpty()
+                && ((address.segments().isEmpty() && address.field("id") == null)
                         || address.hasParameter("batch")
                         || MetaBatchRequests.field(address) != null);
     }
