@@ -56,6 +56,32 @@ class LearnedRatesTest extends Scenario {
     }
 
     @ParameterizedTest
+    @CsvSource({"bucket, true", "fixed, true", "bucket, false"})
+    void aQueueThatPollsEveryTenSecondsStillReachesTheRate(String shape, boolean namesJobs) {
+        JobQueue queue = new JobQueue(guard, clock, server(shape, 100, Duration.ofMinutes(1)));
+        queue.pollMillis = 10_000;
+        IntStream.range(0, 1_000).forEach(i -> queue.add(namesJobs ? ITEMS.job("job" + i) : ITEMS, START));
+
+        queue.runAll();
+
+        // The limit allows it in 9 minutes. At one call for each poll it would take over two hours.
+        assertThat(Duration.between(START, clock.instant())).isLessThan(Duration.ofMinutes(14));
+    }
+
+    @Test
+    void aRefusedJobIsNotOvertakenAgainAndAgain() {
+        SimulatedHttp http = new SimulatedHttp(clock).limit(10, Duration.ofMinutes(1));
+        JobQueue queue = new JobQueue(guard, clock, call -> send(http, call)).add(ITEMS, "", 400);
+
+        queue.runAll();
+
+        List<String> order = queue.jobsDone();
+        assertThat(IntStream.range(0, 400).map(job -> order.indexOf("" + job) - job))
+                .as("places by which each job fell back")
+                .allMatch(places -> places < 20);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "bucket, 4, 32000, 1, 1",
         "bucket, 30, 10000, 1, 1",

@@ -182,13 +182,7 @@ public record LearnedRate(
         double countsFrom = catchesUp ? Math.max(due, (double) (now - LONGEST_POLL)) : Math.max(nextAt, (double) now);
         Flight flying = climb.hasPace() ? flight : flight.depart(charge, now);
         return new LearnedRate(
-                climb.took(busy),
-                countsFrom + gap,
-                firstRefusedAt,
-                refusedAt,
-                pausedUntil,
-                numbers,
-                flying);
+                climb.took(busy), countsFrom + gap, firstRefusedAt, refusedAt, pausedUntil, numbers, flying);
     }
 
     @Override

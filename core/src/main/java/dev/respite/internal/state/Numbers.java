@@ -26,6 +26,9 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
     /** The number of a call that was refused at the front. It is next whenever it returns, however long it had to pause. */
     private static final long FRONT = 1;
 
+    /** While such a call waits, an empty lane of this name makes all others leave it the next place. */
+    private static final String FRONT_LANE = "\0front";
+
     private static final int STEP = 1 << 16;
 
     /** A call that has been passed by no more than so many others is the next to go. */
@@ -95,10 +98,13 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
             return FRONT;
         }
         Lane lane = laneOf(caller);
-        boolean kept = held == NONE && inLine && keptFrom < keptUntil && lane.tenant.isEmpty();
-        long number = kept ? keptFrom : held - lane.shift;
-        boolean valid = number > served - MOST_PASSED * length(caller) && number <= lane.issued;
-        return valid && number != NONE ? number : lane.issued + 1;
+        long number = held - lane.shift;
+        if (held != NONE && number > served - MOST_PASSED * length(caller) && number <= lane.issued) {
+            return number;
+        }
+        // It has waited since before there were numbers, or holds one of a pace that has been forgotten.
+        boolean kept = inLine && keptFrom < keptUntil && lane.tenant.isEmpty();
+        return kept && keptFrom > served - MOST_PASSED * length(caller) ? keptFrom : lane.issued + 1;
     }
 
     /** A number in the form in which its call keeps it while it waits. */
@@ -117,7 +123,9 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
         long units = 0;
         for (Lane lane : lanes) {
             long waiting = Math.min(number - 1, lane.issued) - Math.max(served, lane.served);
-            if (waiting > 0 && !hasStalled(lane)) {
+            if (lane.tenant.equals(FRONT_LANE)) {
+                units += number == FRONT ? 0 : 1;
+            } else if (waiting > 0 && !hasStalled(lane)) {
                 units += Math.ceilDiv(waiting, lane.stride);
             }
         }
@@ -142,7 +150,12 @@ public record Numbers(long served, long opened, long keptFrom, long keptUntil, i
                 Math.max(lane.issued, last),
                 lane.shift));
         boolean crowded = changed.size() >= OWN_LANES;
-        changed.removeIf(each -> each.issued <= nowServed || (crowded && each.issued <= each.served));
+        changed.removeIf(each -> each.tenant.equals(FRONT_LANE)
+                ? goes || number == FRONT
+                : each.issued <= nowServed || (crowded && each.issued <= each.served));
+        if (number == FRONT && !goes) {
+            changed.add(new Lane(FRONT_LANE, 1, served, served, 0));
+        }
         return new Numbers(
                 nowServed,
                 opens ? Math.max(opened, number) : opened,

@@ -34,6 +34,15 @@ class NumbersTest {
     }
 
     @Test
+    void aCallThatHoldsANumberOfAForgottenPaceGetsOneOfTheFirst() {
+        long held = take(NOBODY, 1).getFirst();
+
+        numbers = Numbers.from(100_000, 500);
+
+        assertThat(numbers.ahead(numbers.of(NOBODY, held, true))).isZero();
+    }
+
+    @Test
     void callsThatWereWaitingAlreadyGetTheFirstNumbers() {
         numbers = Numbers.from(1000, 2);
         List<Long> ahead = new ArrayList<>();
