@@ -28,6 +28,11 @@ public record Group(
         return next.firstDue - lastDue <= 1 && next.firstRank >= lastRank && calls == booked;
     }
 
+    /** How much is lost by joining a later group to this one: their calls, times the time that they span. */
+    long blurWith(Group next) {
+        return (long) (booked + next.booked) * (Math.max(lastDue, next.lastDue) - firstDue);
+    }
+
     Group plus(Group other) {
         return new Group(
                 moves,

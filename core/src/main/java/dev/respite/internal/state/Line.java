@@ -135,7 +135,7 @@ public record Line(
             more.add(at, added);
         }
         if (more.size() > MAX_GROUPS) {
-            joinSmallestNeighbours(more);
+            joinClosestNeighbours(more);
         }
         return new Line(List.copyOf(more), reserved, momentary ? new Parked(place.rank(), due) : lastParked);
     }
@@ -149,16 +149,15 @@ public record Line(
         return before;
     }
 
-    private static void joinSmallestNeighbours(List<Group> groups) {
+    /** A group's turns are taken to be evenly spread, so it joins the two that put the fewest calls in the shortest time. */
+    private static void joinClosestNeighbours(List<Group> groups) {
         int best = -1;
-        long smallest = Long.MAX_VALUE;
+        long least = Long.MAX_VALUE;
         for (int i = 1; i < groups.size(); i++) {
             int before = neighbourBefore(groups, i, groups.get(i).moves());
-            long size = before < 0
-                    ? Long.MAX_VALUE
-                    : groups.get(before).booked() + groups.get(i).booked();
-            if (size < smallest) {
-                smallest = size;
+            long blur = before < 0 ? Long.MAX_VALUE : groups.get(before).blurWith(groups.get(i));
+            if (blur < least) {
+                least = blur;
                 best = i;
             }
         }
