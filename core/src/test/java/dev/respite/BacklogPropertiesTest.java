@@ -48,6 +48,7 @@ class BacklogPropertiesTest extends Scenario {
         int tenants = oneOf(random, 0, 1, 2, 10, 40, 150);
         int dearest = limit > 5 ? oneOf(random, 1, 4) : 1;
         boolean tenantByTenant = random.nextBoolean();
+        boolean halfFromOne = random.nextBoolean();
         Duration arrivals = window.multipliedBy(oneOf(random, 0, 4, 8));
         GuardBuilder guard = guard(Platforms.HTTP)
                 .tenantWeights(tenant -> seed % 2 == 0 ? 1 : 1 + Math.floorMod(tenant.hashCode(), 4))
@@ -64,7 +65,8 @@ class BacklogPropertiesTest extends Scenario {
         int jobs = limit * WINDOWS * 2 / (1 + dearest);
         long units = 0;
         for (int i = 0; i < jobs; i++) {
-            String owner = "t" + (tenantByTenant ? i * tenants / jobs : random.nextInt(Math.max(1, tenants)));
+            int tenant = tenantByTenant ? i * tenants / jobs : random.nextInt(Math.max(1, tenants));
+            String owner = halfFromOne && i % 2 == 0 ? "heavy" : "t" + tenant;
             int cost = 1 + random.nextInt(dearest);
             Call call = ITEMS.account(owner).job("job" + i).cost(cost);
             queue.add(

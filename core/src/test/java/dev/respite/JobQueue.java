@@ -121,6 +121,14 @@ final class JobQueue {
         return queue;
     }
 
+    /** How many calls were done in a span of time, for the tenants whose ids start so. */
+    long doneFor(String tenantPrefix, Instant from, Duration span) {
+        return done.stream()
+                .filter(each -> each.call.tenant().startsWith(tenantPrefix))
+                .filter(each -> !each.at.isBefore(from) && each.at.isBefore(from.plus(span)))
+                .count();
+    }
+
     int refused() {
         return sent - done.size();
     }

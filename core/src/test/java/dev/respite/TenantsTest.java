@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.respite.http.Call;
 import dev.respite.http.Reply;
 import dev.respite.limit.Allowance;
+import dev.respite.limit.Estimate;
 import dev.respite.platform.Bucket;
 import dev.respite.platform.Budget;
 import dev.respite.platform.Platforms;
@@ -17,9 +18,7 @@ import dev.respite.platform.Scope;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -32,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Tenants share each kind of app-wide limit. */
+/** Tenants share the app-wide limits that have a window. */
 class TenantsTest extends Scenario {
     private static final Budget DAILY =
             Budget.daily("app", 1_000, ZoneOffset.UTC).per(Bucket.ROUTE.appWide());
@@ -49,22 +48,15 @@ class TenantsTest extends Scenario {
         return new JobQueue(guard.build(), clock, call -> OK);
     }
 
-    private static long done(JobQueue queue, String tenantPrefix, Instant from, Duration span) {
-        return queue.done.stream()
-                .filter(done -> done.call().tenant().startsWith(tenantPrefix))
-                .filter(done -> !done.at().isBefore(from) && done.at().isBefore(from.plus(span)))
-                .count();
-    }
-
     @Test
     void aBacklogLeavesAReserveThatItUsesItselfIfNobodyComes() {
         JobQueue queue = queue(guard(Platforms.HTTP).budget(DAILY)).add(of("big"), "big", 3_000);
 
         queue.runAll();
 
-        assertThat(done(queue, "big", MIDNIGHT, ofMinutes(1))).isEqualTo(800);
-        assertThat(done(queue, "big", MIDNIGHT, ofDays(1))).isEqualTo(1_000);
-        assertThat(done(queue, "big", MIDNIGHT, ofDays(3))).isEqualTo(3_000);
+        assertThat(queue.doneFor("big", MIDNIGHT, ofMinutes(1))).isEqualTo(800);
+        assertThat(queue.doneFor("big", MIDNIGHT, ofDays(1))).isEqualTo(1_000);
+        assertThat(queue.doneFor("big", MIDNIGHT, ofDays(3))).isEqualTo(3_000);
         assertThat(queue.jobsDone())
                 .isEqualTo(IntStream.range(0, 3_000).mapToObj(i -> "big" + i).toList());
     }
@@ -80,9 +72,10 @@ class TenantsTest extends Scenario {
 
         queue.runAll();
 
-        assertThat(done(queue, "small", MIDNIGHT, ofDays(1))).isEqualTo(200);
-        assertThat(done(queue, "small", MIDNIGHT.plus(ofDays(1)), ofMinutes(2))).isEqualTo(800);
-        assertThat(done(queue, "", MIDNIGHT, ofDays(2))).isEqualTo(2_000);
+        assertThat(queue.doneFor("small", MIDNIGHT, ofDays(1))).isEqualTo(200);
+        assertThat(queue.doneFor("small", MIDNIGHT.plus(ofDays(1)), ofMinutes(2)))
+                .isEqualTo(800);
+        assertThat(queue.doneFor("", MIDNIGHT, ofDays(2))).isEqualTo(2_000);
     }
 
     @ParameterizedTest
@@ -95,10 +88,10 @@ class TenantsTest extends Scenario {
         queue.add(of("later"), "later", 4_000).runAll();
 
         for (int day = 1; day <= 3; day++) {
-            assertThat(done(queue, "later", MIDNIGHT.plus(ofDays(day)), ofDays(1)))
+            assertThat(queue.doneFor("later", MIDNIGHT.plus(ofDays(day)), ofDays(1)))
                     .as("day %d", day)
                     .isBetween(share - 25, share + 25);
-            assertThat(done(queue, "", MIDNIGHT.plus(ofDays(day)), ofDays(1))).isGreaterThan(980);
+            assertThat(queue.doneFor("", MIDNIGHT.plus(ofDays(day)), ofDays(1))).isGreaterThan(980);
         }
     }
 
@@ -120,7 +113,7 @@ class TenantsTest extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {2, 4, 20})
+    @ValueSource(ints = {2, 4, 20, 25, 40})
     void tenantsThatWaitInExecuteUseEveryPlaceOfASmallLimit(int tenants) {
         record Alarm(Instant at, CompletableFuture<Boolean> ring) {}
         Queue<Alarm> alarms = new PriorityQueue<>(Comparator.comparing(Alarm::at));
@@ -147,117 +140,22 @@ class TenantsTest extends Scenario {
                 .hasSize(9 * 5);
     }
 
-    private Reply twoASecond(Deque<Instant> freedAt) {
-        freedAt.removeIf(at -> !at.isAfter(clock.instant()));
-        return freedAt.size() < 10
-                        && freedAt.add((freedAt.isEmpty() ? clock.instant() : freedAt.getLast()).plusMillis(500))
-                ? OK
-                : reply(429, "");
-    }
-
-    /** A server that takes two calls a second from the whole app, and says only 429. The guards share rows. */
-    private JobQueue onABareLimit(ManualRows rows, double laterWeight) {
-        List<Guard> guards = Stream.of(rows, rows.otherLink())
-                .map(link -> guard(Platforms.HTTP)
-                        .store(link.store())
-                        .tenantWeights(id -> id.equals("later") ? laterWeight : 1)
-                        .build())
-                .toList();
-        Deque<Instant> freedAt = new ArrayDeque<>();
-        JobQueue queue = new JobQueue(guards, clock, _ -> twoASecond(freedAt));
-        IntStream.range(0, 100).forEach(i -> queue.add(of("first").account("first" + i), "first" + i + "-", 8));
-        return queue;
-    }
-
     @Test
-    void onALearnedRateASmallTenantDoesNotWaitForABacklog() {
-        JobQueue queue = onABareLimit(new ManualRows(), 1);
-        queue.runUntilThen(START.plusSeconds(100));
+    void aNewTenantsEstimateAllowsForTheOthersBacklogsAndIsAGuess() {
+        JobQueue queue = queue(guard(Platforms.HTTP).budget(DAILY));
+        Stream.of("a", "b", "c").forEach(tenant -> queue.add(of(tenant), tenant, 4_000));
+        queue.runUntilThen(MIDNIGHT.plus(ofHours(1)));
 
-        queue.add(of("small"), "small", 2).runUntil(START.plusSeconds(105));
+        Estimate estimate = queue.guard().estimate(of("new"), 2_000);
+        queue.add(of("new"), "new", 2_000).runAll();
 
-        assertThat(done(queue, "small", START, ofMinutes(2))).isEqualTo(2);
-        assertThat(done(queue, "first", START, ofMinutes(2))).isLessThan(400);
-    }
-
-    /** A second backlog, whose jobs are numbered from 0 and spread over 20 accounts. */
-    private JobQueue twoBacklogsOnABareLimit() {
-        JobQueue queue = onABareLimit(new ManualRows(), 1);
-        queue.runUntilThen(START.plusSeconds(60));
-        IntStream.range(0, 600)
-                .forEach(i -> queue.add(of("later").account("later" + i % 20).job("" + i), clock.instant()));
-        queue.runUntilThen(START.plusSeconds(120));
-        return queue;
-    }
-
-    /** The most later jobs of the second backlog that went before any one of them. */
-    private static int furthestOvertaken(JobQueue queue) {
-        List<Integer> order = queue.jobsDone().stream()
-                .filter(job -> !job.startsWith("first"))
-                .map(Integer::valueOf)
-                .toList();
-        assertThat(order).hasSize(600);
-        return IntStream.range(0, order.size())
-                .map(place -> place - order.get(place))
-                .max()
-                .orElseThrow();
-    }
-
-    @Test
-    void onALearnedRateATenantDoesNotWaitBehindJobsThatItHasCancelled() {
-        JobQueue queue = twoBacklogsOnABareLimit();
-        queue.cancel("later");
-        queue.runUntilThen(START.plusSeconds(240));
-
-        queue.add(of("later"), "after", 1).runUntil(START.plusSeconds(245));
-
-        assertThat(queue.jobsDone()).contains("after0");
-    }
-
-    @Test
-    void onALearnedRateARefusedJobDoesNotGoToTheBack() {
-        Deque<Instant> freedAt = new ArrayDeque<>();
-        JobQueue queue = new JobQueue(guard(Platforms.HTTP).build(), clock, _ -> twoASecond(freedAt));
-        IntStream.range(0, 2000)
-                .forEach(i -> queue.add(of("big").account("big" + i % 40).job("" + i), START));
-
-        queue.runAll();
-
-        // The first hundred are refused before the rate is known to be the app's.
-        List<Integer> order = queue.jobsDone().stream()
-                .map(Integer::valueOf)
-                .filter(job -> job >= 100)
-                .toList();
-        assertThat(IntStream.range(0, 1900)
-                        .map(place -> place + 100 - order.get(place))
-                        .max()
-                        .orElseThrow())
-                .isLessThan(100);
-    }
-
-    @Test
-    void onALearnedRateAHeldTenantKeepsItsOrder() {
-        JobQueue queue = twoBacklogsOnABareLimit();
-
-        queue.guard().hold(Scope.tenant("later"), START.plusSeconds(240));
-        queue.runAll();
-
-        assertThat(furthestOvertaken(queue)).isLessThan(100);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"1, 1, 50", "3, 1, 75", "1, 3, 25"})
-    void onALearnedRateBacklogsShareByWeightAndCost(double weight, int cost, int percent) {
-        JobQueue queue = onABareLimit(new ManualRows(), weight);
-        queue.runUntilThen(START.plusSeconds(100));
-
-        IntStream.range(0, 100)
-                .forEach(i -> queue.add(of("later").account("later" + i).cost(cost), "later" + i + "-", 4));
-        queue.runUntil(START.plusSeconds(220));
-
-        Instant from = START.plusSeconds(100);
-        assertThat(100 * done(queue, "later", from, ofMinutes(2)) / done(queue, "", from, ofMinutes(2)))
-                .isBetween(percent - 3L, percent + 3L);
+        assertThat(estimate.guess()).isTrue();
+        assertThat(queue.doneFor(
+                        "new",
+                        MIDNIGHT,
+                        Duration.between(MIDNIGHT, estimate.through()).plus(ofDays(1))))
+                .isEqualTo(2_000);
+        assertThat(estimate.through()).isBefore(MIDNIGHT.plus(ofDays(10)));
     }
 
     @Test
@@ -266,8 +164,8 @@ class TenantsTest extends Scenario {
 
         queue.runAll();
 
-        assertThat(done(queue, "big", MIDNIGHT, ofSeconds(1))).isBetween(532L, 542L);
-        assertThat(done(queue, "big", MIDNIGHT, ofSeconds(31))).isEqualTo(800);
+        assertThat(queue.doneFor("big", MIDNIGHT, ofSeconds(1))).isBetween(532L, 542L);
+        assertThat(queue.doneFor("big", MIDNIGHT, ofSeconds(31))).isEqualTo(800);
     }
 
     @Test

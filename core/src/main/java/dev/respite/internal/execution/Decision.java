@@ -48,7 +48,7 @@ final class Decision {
         Turn turn = call.job().isEmpty() ? ask.turn() : draft.turn(call.job());
         if (call.tenantWeight() > 0) {
             draws.replaceAll(draw -> FairShare.appliesTo(draw)
-                    ? new Draw(draw.charge(), draw.count(), new FairShare(draft, draw, call, turn, now))
+                    ? new Draw(draw.charge(), draw.count(), new FairShare(draft, draw, call, ask.calls(), turn, now))
                     : draw);
         }
         this.bookings = new Bookings(draft, call, draws, turn, ask.rank(), now);
@@ -99,7 +99,7 @@ final class Decision {
         Draw binding = turn.binding();
         boolean sure = (live == null || live.getValue().basis() != Basis.GUESS)
                 && holds.lapsed().isEmpty()
-                && (binding == null || binding.count().isExact(binding.charge()))
+                && (binding == null || binding.isForeseeable())
                 && draws.stream().anyMatch(draw -> draw.count().isExact(draw.charge()));
         return new Estimate(Instant.ofEpochMilli(turn.at()), !sure);
     }
@@ -160,11 +160,10 @@ final class Decision {
             return booked(block, new Turn(turn.route(), at, true, turn.places()));
         }
         boolean comesBack = !call.job().isEmpty() || at - now <= ask.patience();
-        if (ask.mode() == Ask.Mode.PEEK && !call.job().isEmpty()) {
-            return new Denial(withTurnAt(at, block), false, at, null, null);
-        }
-        if (ask.mode() == Ask.Mode.PEEK || !comesBack || at - now > Line.LONGEST_WAIT) {
-            return new Denial(block, false, at, null, call.job().isEmpty() ? turn : null);
+        boolean getsTurn = comesBack && at - now <= Line.LONGEST_WAIT;
+        if (ask.mode() == Ask.Mode.PEEK || !getsTurn) {
+            Block told = getsTurn ? withTurnAt(at, block) : block;
+            return new Denial(told, false, at, null, call.job().isEmpty() ? turn : null);
         }
         Turn booked = bookings.book(at, binding, momentary);
         recordShares(false, binding, draw -> booked != null && booked.placeIn(draw.line()) != null);

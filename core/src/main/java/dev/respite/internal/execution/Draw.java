@@ -78,6 +78,11 @@ record Draw(Charge charge, Count count, @Nullable FairShare share) {
         return from > now ? count.turnAfterHold(charge, units, from) : count.turnAt(charge, units, from);
     }
 
+    /** Whether later turns are sure. Those of a tenant's backlog depend on what the other tenants go on to do. */
+    boolean isForeseeable() {
+        return count.isExact(charge) && line().equals(key());
+    }
+
     boolean isColdStart() {
         return count instanceof ColdStart;
     }

@@ -64,7 +64,8 @@ final class FairShare {
     /** Whether it has come back at the turn that it was given. */
     private final boolean onTime;
 
-    FairShare(Draft draft, Draw draw, Footprint call, @Nullable Turn turn, long now) {
+    /** Takes how many such calls are asked about at once, which is more than one only for an estimate. */
+    FairShare(Draft draft, Draw draw, Footprint call, long calls, @Nullable Turn turn, long now) {
         this.draft = draft;
         this.charge = draw.charge();
         this.count = draw.count();
@@ -89,7 +90,7 @@ final class FairShare {
         boolean hasBacklog = own.line().lastDue() > now;
         // On its route it may be waiting behind that backlog, which must then not wait for it in the first line.
         boolean behindBacklog = hasBacklog && turn != null && turn.waitsFor(call.route());
-        overShare = inOwnLine || behindBacklog || (asksAnew && (use.overShare() || hasBacklog || asksTooMuch()));
+        overShare = inOwnLine || behindBacklog || (asksAnew && (use.overShare() || hasBacklog || asksTooMuch(calls)));
     }
 
     /** Whether calls that name a tenant share this limit. */
@@ -119,8 +120,8 @@ final class FairShare {
     }
 
     /** The fair share is one of this window, so little of it may be booked ahead in the next. */
-    private boolean asksTooMuch() {
-        return use.asked() + charge.cost() > fairShare()
+    private boolean asksTooMuch(long calls) {
+        return use.asked() + calls * charge.cost() > fairShare()
                 || use.asked() - use.used() > count.capacityPerWindow(charge) * LEAST_SHARE;
     }
 
@@ -186,11 +187,11 @@ final class FairShare {
     }
 
     private long turnBeyondReserve(Demand then, long units, long from) {
+        if (!count.refillsAtOnce()) {
+            return turnOnRollingLimit(then, units, from);
+        }
         long capacity = count.capacityPerWindow(charge);
         long expected = (long) Math.min((double) then.modestPerWindow(), MOST_EXPECTED * capacity);
-        if (!count.refillsAtOnce()) {
-            return turnOnRollingLimit(then, units, expected, from);
-        }
         long window = count.window(charge);
         long start = count.horizon(charge, from) - window;
         long room =
@@ -209,28 +210,29 @@ final class FairShare {
             return kept ? from : Math.max(Math.max(from, opens), start + afterCushion(spare - units, capacity, window));
         }
         long usable = charge.usable(capacity);
-        Leftovers.Place place = leftovers(then, usable, expected).placeOf(units - spare);
-        long opens = count.turnAt(charge, room + place.window() * usable + charge.cost(), from);
+        long perWindow = Math.max(charge.cost(), usable - lastingDemand(then));
+        long windows = (units - spare - 1) / perWindow;
+        long inWindow = (units - spare - 1) % perWindow + 1;
+        long opens = count.turnAt(charge, room + windows * usable + charge.cost(), from);
         return opens
-                + Math.max(
-                        spaced(place.unit(), place.of(), window),
-                        afterCushion(place.of() - place.unit(), capacity, window));
+                + Math.max(spaced(inWindow, perWindow, window), afterCushion(perWindow - inWindow, capacity, window));
     }
 
-    private long turnOnRollingLimit(Demand then, long units, long expected, long from) {
+    private long turnOnRollingLimit(Demand then, long units, long from) {
         long capacity = count.capacityPerWindow(charge);
         Charge leaving = charge.withReserve(Math.max(charge.reservePercent(), ROLLING_RESERVE_PERCENT));
         // In the first window no earlier call of the other tenants leaves it and makes room for their next.
         long firstReserve = then.lastWeight() == 0 ? capacity * ROLLING_RESERVE_PERCENT / 100 : 0;
-        Leftovers.Place place = leftovers(then, capacity, expected).placeOf(units);
-        long withOthers = place.window() * capacity + (long) ((double) place.unit() * capacity / place.of());
+        long withOthers = (long) ((double) units * capacity / (capacity - lastingDemand(then)));
         return count.turnAt(leaving, withOthers + firstReserve, from);
     }
 
-    /** Only what an earlier window has seen too is taken to last, and no more than the cushion. */
-    private Leftovers leftovers(Demand then, long perWindow, long expected) {
-        long lasting = Math.min(then.lastModest(), (long) (CUSHION * count.capacityPerWindow(charge)));
-        return new Leftovers(perWindow, expected, lasting, charge.cost());
+    /**
+     * What the tenants within their share are expected to take of each later window: what they asked for in the last whole
+     * one, up to a tenth. More may have been a passing peak, and a job that is parked too late cannot be called back.
+     */
+    private long lastingDemand(Demand then) {
+        return Math.min(then.lastModest(), count.capacityPerWindow(charge) / 10);
     }
 
     /** The least time between two of the tenant's turns. A pile of them would keep the workers from the other tenants. */
