@@ -56,16 +56,44 @@ class LearnedRatesTest extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"bucket, true", "fixed, true", "bucket, false"})
-    void aQueueThatPollsEveryTenSecondsStillReachesTheRate(String shape, boolean namesJobs) {
-        JobQueue queue = new JobQueue(guard, clock, server(shape, 100, Duration.ofMinutes(1)));
+    @CsvSource({"1, 5, 2500", "1, 20, 2000", "10, 40, 20000", "10, 10, 50000", "15, 10, 100000"})
+    void aQueueThatPollsStillReachesTheRate(int pollSeconds, int burst, long refillMillis) {
+        JobQueue queue = new JobQueue(guard, clock, server("bucket", burst, Duration.ofMillis(refillMillis)));
+        queue.pollMillis = pollSeconds * 1_000L;
+
+        queue.add(ITEMS, "", 600).runAll();
+
+        assertThat(Duration.between(START, clock.instant()).toMillis()).isLessThan(690 * refillMillis / burst);
+        assertThat(queue.refused()).isLessThan(60);
+        assertThat(queue.deferralsAJob()).isLessThan(15);
+    }
+
+    @Test
+    void soDoesOneWhoseJobsHaveNoIds() {
+        JobQueue queue = new JobQueue(guard, clock, server("bucket", 100, Duration.ofMinutes(1)));
         queue.pollMillis = 10_000;
-        IntStream.range(0, 1_000).forEach(i -> queue.add(namesJobs ? ITEMS.job("job" + i) : ITEMS, START));
+        IntStream.range(0, 1_000).forEach(_ -> queue.add(ITEMS, START));
 
         queue.runAll();
 
         // The limit allows it in 9 minutes. At one call for each poll it would take over two hours.
         assertThat(Duration.between(START, clock.instant())).isLessThan(Duration.ofMinutes(14));
+    }
+
+    @Test
+    void aJobThatHasReservedGoesOnBeforeTheBacklog() {
+        JobQueue queue = new JobQueue(guard, clock, server("bucket", 10, Duration.ofSeconds(20)));
+        Call thread = ITEMS.job("thread");
+        queue.add(ITEMS, "before", 60).runUntilThen(START.plusSeconds(50));
+        Instant turn = guard.reserve(List.of(thread, thread)).getLeft().retryAt();
+        queue.add(ITEMS, "after", 200);
+        for (int asked = 0; asked < 20 && turn.isAfter(clock.instant()); asked++) {
+            queue.runUntilThen(turn);
+            turn = guard.reserve(List.of(thread, thread)).fold(Block::retryAt, _ -> clock.instant());
+        }
+
+        assertThat(goes(guard, thread)).isTrue();
+        assertThat(refuse(guard, thread, OK).retryAt()).isBefore(clock.instant().plusSeconds(5));
     }
 
     @Test

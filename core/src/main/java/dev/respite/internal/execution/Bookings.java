@@ -182,6 +182,7 @@ final class Bookings {
 
     /** Sets the call's whole cost aside for its job, in place of the turn that it had. */
     void reserve() {
+        serveNumbers();
         giveUp();
         List<Turn.Place> places = new ArrayList<>();
         for (Key key : limitedScopes(Draw::key)) {
@@ -200,11 +201,7 @@ final class Bookings {
      */
     @Nullable
     SpentReservation use() {
-        for (Draw draw : draws) {
-            if (draw.isLearnedRate()) {
-                numbering().use(draw.key(), true);
-            }
-        }
+        serveNumbers();
         if (turn != null && turn.reserved()) {
             return spendReserved(turn);
         }
@@ -212,6 +209,14 @@ final class Bookings {
             giveUp();
         }
         return null;
+    }
+
+    private void serveNumbers() {
+        for (Draw draw : draws) {
+            if (draw.isLearnedRate()) {
+                numbering().use(draw.key(), true);
+            }
+        }
     }
 
     private SpentReservation spendReserved(Turn reservation) {

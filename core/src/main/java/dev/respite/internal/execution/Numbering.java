@@ -26,9 +26,9 @@ record Numbering(
                 : numbers.of(callerIn(key), heldIn(key), turn != null && turn.placeIn(key) != null);
     }
 
-    /** A call that has just been refused was at the front of each of its rates, and stays there. */
+    /** A call that has just been refused was at the front of each of its rates, and stays there. So does a job under way. */
     boolean isAtTheFrontOf(Key key) {
-        return turn == null && !newcomer && drawOn(key) != null;
+        return (turn == null ? !newcomer : turn.reserved()) && drawOn(key) != null;
     }
 
     /** Serves the number of a call that goes, or returns the one that a waiting call is to hold. */

@@ -26,7 +26,7 @@ final class MetaBatch implements Batching {
 
     private static final Pattern USE_CASE_ERROR = Pattern.compile("\"code\"\\s*:\\s*800\\d\\d\\b");
 
-    /** A batch is a POST to the root that names no object, as a link preview's does, or one with a {@code batch} parameter. */
+    /** A POST with a {@code batch} parameter, or to the root. One to the root with an {@code id} is a link preview. */
     static boolean isBatch(Address address) {
         return !address.isRead()
                 && ((address.segments().isEmpty() && address.field("id") == null)

@@ -43,6 +43,9 @@ public record LearnedRate(
     private static final long SECOND = 1_000;
     private static final long MINUTE = 60_000;
 
+    /** A call that is no later than this, in milliseconds, has followed the last without a break. */
+    private static final double SILENCE = 2.0 * ROUND_TRIP;
+
     /** The longest silence that calls may catch up on. */
     private static final long LONGEST_POLL = 30 * SECOND;
 
@@ -83,7 +86,9 @@ public record LearnedRate(
             // What passed while there was no limit says nothing of this one.
             return firstRefused(now, pause, until);
         }
-        Climb next = climb.ended(pause);
+        // If it was catching up, the server has had all of the silence to recover, and not only the part that was used.
+        double unused = climb.hasPace() ? Math.max(0, sentAt - nextAt) : 0;
+        Climb next = climb.took(unused).ended(pause);
         return new LearnedRate(
                 next, nextAt, firstRefusedAt, now, until, numbers, next.hasPace() ? Flight.NONE : flight);
     }
@@ -176,10 +181,11 @@ public record LearnedRate(
         double gap = climb.hasPace() && !climb.hasFoundNoLimit() ? charge.cost() / climb.pace() : 0;
         double due = Math.max(nextAt, (double) pausedUntil);
         double late = Math.max(0, now - due);
-        // A longer silence was not the limit's doing: nobody asked.
-        double busy = gap + (late <= Math.max(gap, 2.0 * ROUND_TRIP) ? late : 0);
-        boolean catchesUp = gap > 0 && late > Math.max(gap, (double) SECOND);
-        double countsFrom = catchesUp ? Math.max(due, (double) (now - LONGEST_POLL)) : Math.max(nextAt, (double) now);
+        boolean afterSilence = late > SILENCE;
+        // A silence was not the limit's doing: nobody asked. It counts only as far as calls catch up on it.
+        double busy = gap + (afterSilence ? 0 : late);
+        double countsFrom =
+                afterSilence && gap > 0 ? Math.max(due, (double) (now - LONGEST_POLL)) : Math.max(nextAt, (double) now);
         Flight flying = climb.hasPace() ? flight : flight.depart(charge, now);
         return new LearnedRate(
                 climb.took(busy), countsFrom + gap, firstRefusedAt, refusedAt, pausedUntil, numbers, flying);

@@ -17,7 +17,7 @@ import java.util.List;
  * @param opened the first number of the newest lane
  * @param keptFrom with {@code keptUntil}, the first numbers, which are kept for calls that were waiting before there were any
  * @param step how many numbers a call of cost 1 and weight 1 takes
- * @param lanes those that hold numbers above {@code served}
+ * @param lanes those that hold numbers above {@code served}, and the one that marks a refused call
  */
 public record Numbers(long served, long opened, long keptFrom, long keptUntil, int step, List<Lane> lanes) {
     /** The number of a call that has none. */
