@@ -87,7 +87,9 @@ public record LearnedRate(
             return firstRefused(now, pause, until);
         }
         // If it was catching up, the server has had all of the silence to recover, and not only the part that was used.
-        double unused = climb.hasPace() ? Math.max(0, sentAt - nextAt) : 0;
+        // The refusal may still be a stray, so this at most halves the measure.
+        double unused =
+                climb.hasPace() ? Math.clamp(sentAt - nextAt, 0, climb.current().millis()) : 0;
         Climb next = climb.took(unused).ended(pause);
         return new LearnedRate(
                 next, nextAt, firstRefusedAt, now, until, numbers, next.hasPace() ? Flight.NONE : flight);
